@@ -21,6 +21,8 @@ class Compiler(NamedTuple):
     wrapper: str = ""  # the cache that stood in front of it
     runtime: str = ""  # the folder of its own libstdc++, if the loader would not look there
     apple: bool = False  # Apple numbers its clang differently
+    libstdcxx: int | None = None  # the major version of the GNU C++ library that it compiles with
+    own_sysroot: bool = False  # it brings its own C library headers, as conda's compilers do
 
     def __str__(self) -> str:
         return f"{'Apple ' * self.apple}{self.family} {self.version}"
@@ -50,7 +52,24 @@ def inspect(host: Host, path: str, how: str = "given") -> Compiler | Unusable:
         return compiler
     library = first([parent(recorded, 2)], "lib64/libstdc++.so.6", "lib/libstdc++.so.6")
     runtime = parent(library) if library and not host.on_loader_path(library) else ""
-    return compiler._replace(wrapper=path if behind else "", runtime=runtime)
+    return compiler._replace(
+        wrapper=path if behind else "",
+        runtime=runtime,
+        libstdcxx=_libstdcxx(host, compiler),
+        own_sysroot=bool(below(parent(recorded, 2), "*-linux-gnu/sysroot")),
+    )
+
+
+def _libstdcxx(host: Host, compiler: Compiler) -> int | None:
+    """clang has no C++ library of its own on Linux. It uses the newest gcc's, from its own prefix or the system."""
+    if compiler.family == "gcc":
+        return compiler.version.major
+    pattern = f"lib/gcc/{host.arch}-*/*"
+    folders = below(parent(compiler.path, 2), pattern) or host.places(
+        f"/usr/{pattern}", f"/opt/rh/*/root/usr/{pattern}"
+    )
+    majors = [capture(r"/(\d+)[\d.]*$", folder) for folder in folders]
+    return max((int(major) for major in majors if major), default=None)
 
 
 def _is_cache(path: str) -> bool:

@@ -52,7 +52,7 @@ def tensorflow(root, version):
             v2_14="# TF_NEED_CLANG is_s390x",
             v2_15="# meta/platforms.json",
         ),
-        "tensorflow/tensorflow.bzl": "",
+        "tensorflow/tensorflow.bzl": text(v1_12_to_2_15="# init_%s"),
         "tensorflow/core/public/version.h": f"#define TF_MAJOR_VERSION {major}\n"
         f"#define TF_MINOR_VERSION {minor}\n#define TF_PATCH_VERSION 0\n",
         "tensorflow/workspace2.bzl": text(
@@ -133,7 +133,8 @@ def _tensorflow_rc(text):
         v2_15_to_2_17=f"build:cuda_clang --config=tensorrt --repo_env=TF_CUDA_COMPUTE_CAPABILITIES={OTHER_GPUS}",
         v2_16_to_2_18="build:nvcc_clang --config=cuda --action_env=TF_NVCC_CLANG=1",
         v2_18=f"build:cuda {HERMETIC_CUDA.format('12.5.1', '9.3.0')}\nbuild:cuda_wheel --define=libs=false\n"
-        f"build:cuda_clang --linkopt=-fuse-ld=lld --repo_env=HERMETIC_CUDA_COMPUTE_CAPABILITIES={OTHER_GPUS}",
+        f"build:cuda_clang --copt=-Qunused-arguments --linkopt=-fuse-ld=lld\n"
+        f"build:cuda_clang --repo_env=HERMETIC_CUDA_COMPUTE_CAPABILITIES={OTHER_GPUS}",
         v2_19=f"build:cuda_nvcc --config=cuda --action_env=TF_NVCC_CLANG=1 {COMPILER}=nvcc",
         v2_21="build --repo_env USE_HERMETIC_CC_TOOLCHAIN=1\n"
         "build:clang_local --repo_env USE_HERMETIC_CC_TOOLCHAIN=0\nbuild:rocm --config=clang_local",

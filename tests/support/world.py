@@ -156,6 +156,10 @@ class World:
             self.program(f"usr/lib/llvm-{major}/bin/ld.lld")
         return path
 
+    def libstdcxx(self, major):
+        """The C++ library that clang picks up from the system's gcc."""
+        self.file(f"usr/lib/gcc/x86_64-linux-gnu/{major}/crtbegin.o")
+
     def cuda(self, version, place=None, without=(), layout="nvidia"):
         """`without` names files to leave out."""
         place = place or f"usr/local/cuda-{version}"

@@ -35,7 +35,8 @@ def reason(key, old, new, case, target):
         "What was found is written": old is None and re.fullmatch(_FOUND, key),
         "The shell's library path is not frozen in": key == "$LD_LIBRARY_PATH",
         "Opt flags reach the build's tools": re.fullmatch(r"host_copt -(march=native|mavx2|Wno-sign-compare)", key),
-        "Cures": re.search(r"offsetof|-Xclang|allow-variadic|OMPI_SKIP|-rpath,", key) and old is None,
+        "Cures": re.search(r"offsetof|-Xclang|allow-variadic|Qunused|undefined-version|OMPI_SKIP|-rpath,", key)
+        and old is None,
         "Instruction sets are tried": key.startswith("define xnn_enable") and new is None,
         "A chosen compiler is used": target.has("compiler-download")
         and (re.fullmatch(_LOCAL, key) if local else new is None and re.fullmatch(_UNUSED_CLANG, key)),

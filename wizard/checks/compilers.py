@@ -102,6 +102,13 @@ def _for_cuda(choices: Choices, compiler: Compiler, cuda: Cuda) -> Iterator[Find
     elif major < oldest:
         message = f"{compiler} cannot read the headers of CUDA {cuda.series}. That takes clang {oldest}."
         yield error("cuda-compiler", message, fix, *_PAIR)
+    elif major < 17 and compiler.libstdcxx and compiler.libstdcxx >= 12:
+        # CUDA defines __noinline__ as a macro, and this library uses it as an attribute. clang 17 handles both.
+        message = (
+            f"{compiler} cannot compile GPU code with libstdc++ {compiler.libstdcxx}, this machine's C++ library. "
+            "Every kernel would fail with `use of undeclared identifier 'noinline'`."
+        )
+        yield error("cuda-compiler", message, "Let nvcc compile GPU code, or use clang 17 or later.", *_PAIR)
     elif major >= 18 and cuda.series < Version("12.3") and not (cuda.toolkit or target.downloads.newest_clang):
         message = f"{compiler} writes newer PTX than the downloaded CUDA {cuda.series} can assemble."
         yield warning("cuda-compiler", message, fix, *_PAIR)

@@ -5,7 +5,7 @@ import os
 from detectors.host import Host, capture, is_program
 from wizard.checks import compilers, cpu
 from wizard.choices import HERMETIC, Choices
-from wizard.cures import CURES
+from wizard.cures import CURES, Cure
 from wizard.emit.sheet import Sheet
 
 
@@ -23,11 +23,21 @@ def emit(sheet: Sheet, choices: Choices) -> None:
     if abi := choices["cxx11-abi"]:
         sheet.flag("cxx11-abi", "cxxopt", f"-D_GLIBCXX_USE_CXX11_ABI={abi}")
     for cure in (CURES[name] for name in sheet.cures if name in CURES):
-        sheet.cure(cure.id, cure.message, "compiler")
-        for copt in cure.copts:
-            sheet.both("compiler", "copt", copt)
-        if cure.define:
-            sheet.flag("compiler", "define", cure.define)
+        _cure(sheet, cure)
+
+
+def _cure(sheet: Sheet, cure: Cure) -> None:
+    if cure.id == "unused-cuda-path":
+        own = sheet.choices.target.rc.evaluate(sheet.selected()).flags
+        if any(flag.name == "copt" and flag.value in cure.copts for flag in own):
+            return  # newer releases have the flag in their own rc
+    sheet.cure(cure.id, cure.message, "compiler")
+    for copt in cure.copts:
+        sheet.both("compiler", "copt", copt)
+    for linkopt in cure.linkopts:
+        sheet.both("compiler", "linkopt", linkopt)
+    if cure.define:
+        sheet.flag("compiler", "define", cure.define)
 
 
 def cxx_driver(path: str) -> str:

@@ -63,6 +63,7 @@ Trait = Literal[
     "ios",
     "cc-library",
     "old-upb",            # vendors C code that newer clangs reject
+    "python2-exports",    # the version scripts of its Python extensions name symbols of Python 2
     "gold-on-power",
     "boringssl-on-s390x",
     "import-line",        # its .bazelrc is not tracked, and has to import ours

@@ -123,7 +123,9 @@ def _build_marks(tree: Tree) -> set[str]:
     api_rule = tree.text("tensorflow/python/tools/api/generator2/generate_api.bzl")
     packaging = tree.text(f"{_PACKAGE}/build_pip_package.sh", f"{_PACKAGE}/build_pip_package.py")
     system_nccl = tree.text("third_party/nccl/system.BUILD.tpl")
+    build_macros = tree.text("tensorflow/tensorflow.bzl")
     present = {
+        "python2-exports": "init_%s" in build_macros,
         "mpi-code": tree.has("third_party/mpi/mpi.bzl"),
         "wheel-target": 'name = "wheel"' in tree.text(f"{_PACKAGE}/BUILD", f"{_PACKAGE}/BUILD.bazel"),
         "patchelf": "patchelf" in packaging,
