@@ -69,8 +69,14 @@ class Host:
 
     def on_loader_path(self, library: str) -> bool:
         """Whether the loader finds this very file with no help from the environment."""
-        folder = os.path.dirname(os.path.realpath(library))
-        return folder in map(os.path.realpath, self.system_libraries) or f"{folder}/lib" in self.loader_cache
+        real = os.path.realpath(library)
+        folder, name = os.path.split(real)
+        if folder in map(os.path.realpath, self.system_libraries):
+            return True
+        # Other folders count only through the cache, which is stale until somebody runs ldconfig.
+        stem = f"/{name.partition('.so')[0]}.so"
+        cached = [entry for entry in self.loader_cache.split("\0") if stem in entry]
+        return any(os.path.realpath(path) == real for path in cached)
 
     @cached_property
     def home(self) -> str:

@@ -29,7 +29,7 @@ def test_the_catalog_has_every_id_that_the_code_uses_and_no_other():
     used = {cure.id for cure in CURES.values()} | {fault["id"] for fault in table("faults")["faults"]}
     for node in nodes("wizard"):
         if isinstance(node, ast.Call):
-            makes_one = re.search(r"\b(error|warning|note|severity|cure|Need|heeds)\b", ast.unparse(node.func))
+            makes_one = re.search(r"\b(error|warning|note|severity|cure|Need|Trial|heeds)\b", ast.unparse(node.func))
             given = [
                 *node.args[:1] * bool(makes_one),
                 *(word.value for word in node.keywords if word.arg == "id" and "_replace" in ast.unparse(node.func)),

@@ -39,6 +39,21 @@ class Cuda(NamedTuple):
         return Version(".".join(self.version.split(".")[:2]))
 
 
+class FailedToolchain(NamedTuple):
+    """Tools that have failed a trial. An empty field means that the failure does not depend on it."""
+
+    compiler: str
+    cuda_compiler: str = ""
+    toolkit: str = ""
+
+    def covers(self, compiler: Compiler, cuda: Cuda | None) -> bool:
+        if compiler.path != self.compiler:
+            return False
+        if not self.toolkit:
+            return True
+        return bool(cuda and cuda.toolkit and (cuda.compiler, cuda.toolkit.path) == (self.cuda_compiler, self.toolkit))
+
+
 class Choices:
     """Filled in by `resolve`, and read-only after that."""
 

@@ -5,8 +5,9 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wizard import cures, envfile, remarks, saved, settle, trials, write
+from wizard import cures, envfile, next_best, remarks, saved, settle, write
 from wizard.bazelrc import block
+from wizard.bazelrc.evaluate import Rc
 from wizard.checks import rc
 from wizard.choices import Choices
 from wizard.emit import bazel, emit
@@ -14,10 +15,13 @@ from wizard.emit.sheet import Sheet
 from wizard.errors import Refusal
 from wizard.findings import SEVERITIES, Finding, note
 from wizard.machine import Machine
+from wizard.next_best import TOOLCHAIN_OPTIONS, Tried
 from wizard.options import OPTIONS, Place
 from wizard.request import Layer, Value, merge
 from wizard.targets import locate
 from wizard.targets.target import Target
+from wizard.trials import plan, runner, verdict
+from wizard.trials.trial import Outcome, Trial
 from wizard.variables import Setting
 
 _LEADING = ("wheel-has-library",)  # said before anything else: the build may not be needed at all
@@ -45,7 +49,7 @@ class Report(NamedTuple):
     files: dict[str, str]
     findings: list[Finding]
     command: str
-    outcomes: Sequence[trials.Outcome] = ()
+    outcomes: Sequence[Outcome] = ()
 
     @property
     def errors(self) -> list[Finding]:
@@ -96,19 +100,18 @@ class Session:
 
     def evaluate(self, edits: Sequence[Layer] = (), with_trials: bool = True) -> Report:
         now = settle.settle(self.target, self.machine, self.request(edits), self.setup.interactive)
+        outcomes: list[Outcome] = []
+        from_trials: list[Finding] = []
+        if with_trials and not self.setup.quick:
+            now, outcomes = self._best_that_passes(now)
+            from_trials = self._trial_findings(Tried(now, outcomes))
+            found = [outcome.cure for outcome in outcomes]
+        else:
+            found = self._saved_cures(now.choices)
         choices = now.choices
-        tried = with_trials and not self.setup.quick
-        known = self._saved_cures(choices)
-        outcomes = trials.run(choices, known) if tried else []
-        found = [outcome.cure for outcome in outcomes] if tried else known
-        sheet = emit(choices, cures.wanted(choices, found), self.setup.output)
-        files = self._files(sheet)
+        sheet, files, whole_rc = self._draft(choices, found)
         findings = [settle.with_change(now, finding) for finding in now.findings]
-        explained = {name for finding in findings if finding.severity == "error" for name in finding.options}
-        for finding in trials.findings(choices, outcomes) if tried else ():
-            if not explained.intersection(finding.options):
-                findings.append(settle.with_other_compiler(now, finding))
-        findings += [*sheet.notes, *rc.check(sheet, files[sheet.rc_path]), *self._remarks(now, sheet)]
+        findings += [*from_trials, *sheet.notes, *rc.check(sheet, whole_rc), *self._remarks(now, sheet)]
         unique = {finding.message: _sourced(finding, choices) for finding in findings if choices.heeds(finding.id)}
         ordered = sorted(unique.values(), key=lambda f: (f.id not in _LEADING, SEVERITIES.index(f.severity)))
         return Report(now.request, choices, sheet, files, ordered, bazel.command(sheet), outcomes)
@@ -118,6 +121,42 @@ class Session:
         log = "".join(f"$ {shlex.join(run.command)}\n{run.output}[{run.problem or 'ok'}]\n\n" for run in list(runs))
         log += "".join(f"{finding.severity} {finding.id}: {finding.message}\n" for finding in report.findings)
         return write.write(report.sheet, report.files, log)
+
+    def _draft(self, choices: Choices, found: Sequence[str]) -> tuple[Sheet, dict[str, str], Rc]:
+        """What would be written with some cures, and all the rc lines that Bazel would then read."""
+        sheet = emit(choices, cures.wanted(choices, found), self.setup.output)
+        files = self._files(sheet)
+        return sheet, files, rc.combined(sheet, files[sheet.rc_path])
+
+    def _run_trials(self, choices: Choices) -> list[Outcome]:
+        saved_cures = self._saved_cures(choices)
+
+        def planned(found: Sequence[str]) -> list[Trial]:
+            sheet, _, whole_rc = self._draft(choices, found)
+            return plan.trials(sheet, rc.effect_on_build(sheet, whole_rc), saved_cures)
+
+        return runner.run_with_cures(self.machine, planned)
+
+    def _best_that_passes(self, now: settle.Attempt) -> Tried:
+        """Tools that the user chose are kept, even if they fail."""
+        first = Tried(now, self._run_trials(now.choices))
+        remembered = [name for name in TOOLCHAIN_OPTIONS if name not in now.choices.chosen]
+        return next_best.find(first, remembered, self._run_trials) or first
+
+    def _trial_findings(self, tried: Tried) -> list[Finding]:
+        """Without those that a check has explained already. Another toolchain is offered only if it passes."""
+        choices = tried.attempt.choices
+        errors = [finding for finding in tried.attempt.findings if finding.severity == "error"]
+        explained = {name for finding in errors for name in finding.options}
+        found = [one for one in verdict.findings(choices, tried.outcomes) if explained.isdisjoint(one.options)]
+        chosen = [name for name in TOOLCHAIN_OPTIONS if name in choices.chosen]
+        if not chosen or not any("compiler" in finding.options for finding in found):
+            return found
+        if not (other := next_best.find(tried, TOOLCHAIN_OPTIONS, self._run_trials)):
+            return found
+        theirs = other.attempt.choices
+        change = {name: theirs[name] or "auto" for name in TOOLCHAIN_OPTIONS if theirs[name] != choices[name]}
+        return [one._replace(change=change) if "compiler" in one.options else one for one in found]
 
     def _saved_cures(self, choices: Choices) -> list[str]:
         records = [self.start.record, self.existing.record]

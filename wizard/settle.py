@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wizard import checks
-from wizard.choices import Choices
+from wizard.choices import Choices, FailedToolchain
 from wizard.findings import Finding, note, score
 from wizard.machine import Machine
 from wizard.options import OPTIONS
@@ -19,7 +19,7 @@ class Attempt(NamedTuple):
     findings: list[Finding]
 
 
-def attempt(target: Target, machine: Machine, request: Layer, avoid: str = "") -> Attempt:
+def attempt(target: Target, machine: Machine, request: Layer, avoid: Sequence[FailedToolchain] = ()) -> Attempt:
     choices = resolve(target, machine, request, avoid)
     findings = [finding for finding in checks.check(choices) if choices.heeds(finding.id)]
     # What follows from a wrong path is not worth saying.
@@ -74,17 +74,6 @@ def with_change(now: Attempt, finding: Finding) -> Finding:
         left = {(other.id, other.options[:1]) for other in better.findings if other.severity != "note"}
         if (finding.id, finding.options[:1]) not in left:
             return finding._replace(change={name: better.choices[name] or _nothing(name) for name in names})
-    return finding
-
-
-def with_other_compiler(now: Attempt, finding: Finding) -> Finding:
-    """For a failed trial, which the ranking knows nothing of."""
-    choices = now.choices
-    if "compiler" in finding.options and choices.compiler:
-        other = attempt(choices.target, choices.machine, now.request.without(["compiler"]), choices.compiler.path)
-        if other.choices.compiler and score(other.findings) <= score(now.findings):
-            changed = (name for name in ("compiler", "cuda-compiler") if other.choices[name] != choices[name])
-            return finding._replace(change={name: other.choices[name] for name in changed})
     return finding
 
 

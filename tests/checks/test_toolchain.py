@@ -120,7 +120,7 @@ def test_an_instruction_set_is_turned_off_and_a_quick_run_remembers(world, tf):
 def test_missing_standard_headers_name_the_package_and_another_compiler(world, tf):
     world.clang("16.0.6", {"*a.cc*": "a.cc:1:10: fatal error: 'atomic' file not found"})
     project = tf("2.15")
-    found = project.run().finding("cxx-toolchain")
+    found = project.run("--compiler=clang-16").finding("cxx-toolchain")
     assert "libstdc++-13-dev" in found["fix"]
     assert found["flags"] == f"--compiler={world.path('usr/bin/gcc')}"
     assert project.run("--quick").status == 0
@@ -170,7 +170,7 @@ def test_opt_flags_are_tried_but_none_that_runs_a_file(world, tf):
 
 def test_a_failing_kernel_is_an_error_and_a_download_is_said_to_be_untried(gpu_world, tf):
     gpu_world.clang("16.0.6", {"*a.cu*": "fatal error: no such thing"})
-    assert "no such thing" in tf("2.15").run().said("cuda-kernel")
+    assert "no such thing" in tf("2.15").run("--compiler=clang-16").said("cuda-kernel")
     assert "the compiler or CUDA" in tf("2.21", "new").run().said("trials-not-run")
 
 

@@ -146,7 +146,7 @@ def test_wsl2_has_its_driver_off_the_loader_path(world, tf):
 
 def test_the_library_goal_against_the_installed_wheel(world, tf):
     world.wheel("usr/lib/python3.11/site-packages", "tensorflow", "2.18.0", abi=1, cc_library=True)
-    world.gcc("9.3.0", fails={"*ABI=1*": "error: the ABI macro is ignored"})
+    world.gcc("9.3.0", fails={"*ABI=1*-fsyntax-only*": "error: the ABI macro is ignored"})
     result = tf("2.15").run("--goal=libtensorflow-cc", "--compiler=gcc")
     assert result.document["findings"][0]["id"] == "wheel-has-library"
     assert result.ids("error") == {"wheel-version", "abi-mismatch"}

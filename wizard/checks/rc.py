@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from wizard.bazelrc.evaluate import Effect, Flag, Rc, load
 from wizard.bazelrc.syntax import Line, parse
@@ -13,16 +13,12 @@ from wizard.findings import Finding, error, note, warning
 from wizard.options import OPTIONS
 
 
-def check(sheet: Sheet, text: str) -> Iterator[Finding]:
+def check(sheet: Sheet, rc: Rc) -> Iterator[Finding]:
     choices = sheet.choices
-    rc = combined(sheet, text)
-    platform = "macos" if choices.host.system == "Darwin" else "linux"
-    typed = re.findall(r"--config=(\w+)", command(sheet))
-    typed += [name for name in choices.target.command_configs if name in sheet.selected()]
     again = [name for name in sheet.repeatable() if name == "cuda" or choices["cuda-compiler"] == "clang"]
     reported = set()
     for extra in ([], *([name] for name in again)):
-        effect = rc.evaluate([*extra, *typed], platform=platform)
+        effect = effect_on_build(sheet, rc, extra)
         for expected in sheet.expectations:
             found = _setting(effect, expected)
             if found and found.value != expected.value and expected.option not in reported:
@@ -33,6 +29,15 @@ def check(sheet: Sheet, text: str) -> Iterator[Finding]:
             message = f"{flag.line.place} selects --config={flag.value}, which no rc file defines."
             blamed = ["bazel-flag"] * (f"={flag.value}" in choices["bazel-flag"])
             yield error("config-undefined", message + suggestion(flag.value, known), "Remove that flag.", *blamed)
+
+
+def effect_on_build(sheet: Sheet, rc: Rc, more_configs: Sequence[str] = ()) -> Effect:
+    """The flags that Bazel gets from the command that the wizard prints."""
+    choices = sheet.choices
+    typed = re.findall(r"--config=(\w+)", command(sheet))
+    typed += [name for name in choices.target.command_configs if name in sheet.selected()]
+    platform = "macos" if choices.host.system == "Darwin" else "linux"
+    return rc.evaluate([*more_configs, *typed], platform=platform)
 
 
 def combined(sheet: Sheet, text: str) -> Rc:

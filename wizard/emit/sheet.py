@@ -94,6 +94,10 @@ class Sheet:
             self.notes.append(note(id, message, f"Nothing to do. --ignore={id} turns this off.", *options))
         return heeded
 
+    def pinned(self, name: str) -> str:
+        """The value that the wizard gives a variable, if it sets that one."""
+        return self._variables[name].value if name in self._variables else ""
+
     def selected(self) -> list[str]:
         """Our configs, less those that another of them brings in."""
         reach = {name: self._reach(name) - {name} for name in self._configs}

@@ -1,6 +1,8 @@
 """Gives every option its value: what was asked for, and for the rest what the checks rank best."""
 
-from wizard.choices import Choices
+from collections.abc import Sequence
+
+from wizard.choices import Choices, FailedToolchain
 from wizard.machine import Machine
 from wizard.request import Layer
 from wizard.resolve import features, general, toolchain
@@ -8,7 +10,7 @@ from wizard.resolve.resolver import Resolver
 from wizard.targets.target import Target
 
 
-def resolve(target: Target, machine: Machine, request: Layer, avoid: str = "") -> Choices:
+def resolve(target: Target, machine: Machine, request: Layer, avoid: Sequence[FailedToolchain] = ()) -> Choices:
     resolver = Resolver(Choices(target, machine), request, avoid)
     machine.start(
         scan for scan, option in (("python", "python"), ("compilers", "compiler")) if option not in request.values

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from detectors.scan import Unusable
-from wizard.choices import Choices
+from wizard.choices import Choices, FailedToolchain
 from wizard.findings import Finding, error, note, score
 from wizard.options import OPTIONS
 from wizard.request import Layer, Value
@@ -13,8 +13,8 @@ T = TypeVar("T")
 
 
 class Resolver:
-    def __init__(self, choices: Choices, request: Layer, avoid: str = "") -> None:
-        self.avoid = avoid  # a compiler that has failed a trial
+    def __init__(self, choices: Choices, request: Layer, avoid: Sequence[FailedToolchain] = ()) -> None:
+        self.avoid = avoid
         self.choices = choices
         self.target = choices.target
         self.machine = choices.machine

@@ -41,7 +41,11 @@ def choose(resolver: Resolver) -> None:
 
 def _findings(resolver: Resolver, compiler: Compiler | None, cuda: Cuda | None) -> list[Finding]:
     found = list(checks.cuda.fit(resolver.choices, cuda)) if cuda else []
-    return found + list(checks.compilers.fit(resolver.choices, compiler, cuda)) if compiler else found
+    if compiler:
+        found += checks.compilers.fit(resolver.choices, compiler, cuda)
+        if any(failed.covers(compiler, cuda) for failed in resolver.avoid):
+            found.append(error("toolchain-skipped", "It has failed a trial.", "", "compiler"))
+    return found
 
 
 def _compilers(resolver: Resolver) -> Iterator[Compiler]:
@@ -55,11 +59,7 @@ def _compilers(resolver: Resolver) -> Iterator[Compiler]:
     if asked not in ("", "clang", "gcc"):
         yield from resolver.candidates("compiler")
         return
-    found = [
-        compiler
-        for compiler in resolver.search("compiler")
-        if asked in ("", compiler.family) and compiler.path != resolver.avoid
-    ]
+    found = [compiler for compiler in resolver.search("compiler") if asked in ("", compiler.family)]
     prefers_clang = target.has("prefers-clang") and (
         resolver.choices["accelerator"] != "rocm" or target.has("rocm-clang")
     )

@@ -52,7 +52,8 @@ def render(session: Session, report: Report, style: text.Style) -> str:
         result = outcome.problem or (f"passed with {outcome.cure}" if outcome.cure else "passed")
         lines.append(text.printable(f"Trial: {outcome.trial.what}: {result}"))
         if outcome.problem:
-            output = [f"$ {shlex.join(outcome.trial.command)}", *outcome.output.splitlines()[:_OUTPUT_LINES]]
+            output = [f"$ {shlex.join(command)}" for command in outcome.trial.commands]
+            output += outcome.output.splitlines()[:_OUTPUT_LINES]
             lines += [f"    {text.printable(line)}" for line in output]
     lines += [""] * bool(report.outcomes) + (list(text.findings(report.findings, style)) or ["No findings."])
     return "\n".join(lines)
