@@ -16,6 +16,8 @@ class Bazel(NamedTuple):
     version: Version | None  # None for a launcher, which starts the version that a checkout pins
     how: str
     insists: bool = False  # a wrapper that refuses a checkout which pins another version
+    output_root: str = ""  # the --output_user_root that a wrapper passes, which wins over any rc file
+    forced: Version | None = None  # the version that USE_BAZEL_VERSION makes a launcher start
 
 
 def find(host: Host) -> Scan[Bazel]:
@@ -28,21 +30,29 @@ def inspect(host: Host, path: str, how: str = "given") -> Bazel | Unusable:
         return Unusable(path, "is not a program" if os.path.exists(path) else "does not exist")
     real = os.path.realpath(path)
     if "bazelisk" in os.path.basename(real):
-        return Bazel(path, None, how)
+        return _launcher(host, path, how)
     script = read(real, 1 << 14)
-    if script.startswith("#!") and "bazel-real" in script:  # the wrappers of conda and Bazel's own packages
-        packaged = below(parent(real, 2), "conda-meta/bazel-*.json")
+    # conda and Bazel's own packages install a script, with the program beside it.
+    if script.startswith("#!") and "bazel-real" in script and is_program(f"{parent(real)}/bazel-real"):
+        prefix = parent(real, 2)
+        packaged = below(prefix, "conda-meta/bazel-*.json")
         if version := capture(r"/bazel-(\d+(?:\.\d+)+)-[^/]*$", "\n".join(packaged)):
-            return Bazel(path, Version(version), how)
+            output_root = f"{prefix}/share/bazel" if "--output_user_root" in script else ""
+            return Bazel(path, Version(version), how, output_root=output_root)
         real = f"{parent(real)}/bazel-real"
     elif _is_bazelisk(real):
-        return Bazel(path, None, how)
+        return _launcher(host, path, how)
     version = _label(real)
     if not version:
         run = host.run(real, "--version")
         if not (version := capture(r"^bazel (\d+(?:\.\d+)+)", run.output)):
             return Unusable(path, f"is not a working Bazel: it {run.problem or 'gave no version'}", broken=True)
     return Bazel(path, Version(version), how, script.startswith("#!") and ".bazelversion" in script)
+
+
+def _launcher(host: Host, path: str, how: str) -> Bazel:
+    forced = capture(r"^(\d+(?:\.\d+)+)$", host.env.get("USE_BAZEL_VERSION", ""))
+    return Bazel(path, None, how, forced=Version(forced) if forced else None)
 
 
 def _is_bazelisk(path: str) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from packaging.version import Version
 
 from detectors import places
-from detectors.host import Host, below, capture, first, is_program, parent, read
+from detectors.host import Host, below, capture, first, is_program, names, parent, read
 from detectors.scan import Scan, Unusable, survey
 
 # Runs on Python 2.7 too.
@@ -129,3 +129,13 @@ def missing_modules(host: Host, python: Python, modules: tuple[str, ...], path: 
         return []
     run = host.run(python.path, "-c", _FINDER, *unseen, env={"PYTHONPATH": ":".join(path)})
     return [name for name in unseen if f"found|{name}|" not in run.output]
+
+
+def installed_version(host: Host, python: Python, package: str, path: tuple[str, ...]) -> Version | None:
+    """From the name of its record in site-packages or on `path`. None if it has none there."""
+    for folder in (*path, python.site_packages):
+        for name in names(folder):
+            version = capture(rf"(?i)^{package}-(\d+(?:\.\d+)*).*\.(?:dist|egg)-info$", name)
+            if version:
+                return Version(version)
+    return None

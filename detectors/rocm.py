@@ -85,6 +85,11 @@ def has_library(host: Host, root: str, library: str) -> bool:
     return bool(first(below(root, "lib", "lib64", f"lib/{host.triplet}", "*/lib"), f"lib{library}.so"))
 
 
+def has_library_in(host: Host, folder: str, library: str) -> bool:
+    """Looks where TensorFlow's rule looks, given the folder that it names."""
+    return bool(first([*below(folder, "lib64", f"lib/{host.triplet}", "lib"), folder], f"lib{library}.so"))
+
+
 def gpus(host: Host) -> Scan[str]:
     """The gfx target of each AMD GPU, as the kernel driver lists them."""
     topology = "/sys/class/kfd/kfd/topology/nodes"

@@ -13,7 +13,7 @@ from wizard.options import OPTIONS
 from wizard.targets.data import table
 
 ROOT = Path(__file__).parents[1]
-ONLY_IN_LOGS = {"compiler-crash", "tool-missing"}
+ONLY_IN_LOGS = {"compiler-crash"}
 
 
 def nodes(package):
@@ -30,6 +30,8 @@ def test_the_catalog_has_every_id_that_the_code_uses_and_no_other():
     for node in nodes("wizard"):
         if isinstance(node, ast.Call):
             makes_one = re.search(r"\b(error|warning|note|severity|cure|Need|Trial|heeds)\b", ast.unparse(node.func))
+            if ast.unparse(node.func) == "tested.Row":
+                used |= {one.value for one in node.args[3:5]}
             given = [
                 *node.args[:1] * bool(makes_one),
                 *(word.value for word in node.keywords if word.arg == "id" and "_replace" in ast.unparse(node.func)),

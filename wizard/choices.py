@@ -11,6 +11,7 @@ from detectors.cuda import Toolkit
 from detectors.cuda_libraries import Library
 from detectors.mpi import Mpi
 from detectors.nvml_header import Header
+from detectors.operating_system import macos_version
 from detectors.python import Python
 from detectors.rocm import Rocm
 from detectors.wheels import Wheel
@@ -91,6 +92,8 @@ class Choices:
         """What a target's conditions can ask about, with a candidate in place of the choice."""
         facts = {name: value.text for name, value in self.values.items()}
         facts |= {"system": self.host.system, "arch": self.host.arch, "cpu": " ".join(self.machine.system.features)}
+        if macos := macos_version(self.host):
+            facts["macos"] = str(macos)
         if compiler := compiler or self.compiler:
             facts["apple-clang" if compiler.apple else compiler.family] = str(compiler.version)
         return facts | ({"cuda-compiler": cuda.compiler} if cuda else {})

@@ -90,12 +90,9 @@ def gets_cuda_path(choices: Choices) -> bool:
     return local_clang and choices["accelerator"] == "cuda"
 
 
-def _lld_with_missing_names(choices: Choices) -> linker.Linker | None:
+def _lld_with_missing_names(choices: Choices) -> str:
     """The lld that links the build, if the release's version scripts name symbols that do not exist."""
-    if not choices.target.has("python2-exports"):
-        return None
-    used = linker.in_use(choices, [choices["bazel-flag"]])
-    return used if used and used.name == "lld" else None
+    return linker.lld_in_use(choices) if choices.target.has("python2-exports") else ""
 
 
 def library_path(names: Iterable[str]) -> list[str]:

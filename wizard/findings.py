@@ -15,6 +15,7 @@ class Finding(NamedTuple):
     fix: str
     options: tuple[str, ...] = ()  # those to blame, the likeliest first
     change: Mapping[str, str] = {}  # values that mend it
+    only_untested: bool = False  # no failure is known, so it is no reason to give up a saved value
 
     @property
     def has_advice(self) -> bool:

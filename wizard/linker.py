@@ -2,61 +2,74 @@
 
 import os
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
 
-from detectors.compilers import Compiler
 from detectors.host import Host, capture
 from wizard.choices import HERMETIC, Choices
 
-_FIRST_GCC_WITH_LLD = 9
 _FIRST_BAZEL_WITH_LLD = 5
 
 
-class Linker(NamedTuple):
-    name: str  # as -fuse-ld spells it
-    path: str
+def picked_by_bazel(choices: Choices) -> str:
+    """For a CPU build Bazel takes lld if the compiler can link with it, else gold. Empty means the plain ld."""
+    if _bazel_picks(choices, "lld"):
+        return "lld"
+    return "gold" if _bazel_picks(choices, "gold") else ""
 
 
-def picked_by_bazel(choices: Choices) -> Linker | None:
-    """For a CPU build Bazel takes lld if the compiler can find it, and otherwise gold. None is the plain ld."""
-    compiler = choices.compiler
-    if not compiler or compiler is HERMETIC or choices["accelerator"] != "cpu" or choices.host.system != "Linux":
-        return None
-    compiler_knows_lld = compiler.family == "clang" or compiler.version.major >= _FIRST_GCC_WITH_LLD
-    if compiler_knows_lld and choices.target.bazel_from(_FIRST_BAZEL_WITH_LLD):
-        lld = _find(choices, compiler, "lld")
-        if lld:
-            return lld
-    return _find(choices, compiler, "gold")
+def lld_in_use(choices: Choices) -> str:
+    """The path of lld, if that links the build. The user's own -fuse-ld wins over what Bazel picks."""
+    named = re.findall(r"-fuse-ld=(\w+)", choices["bazel-flag"])
+    is_used = named[-1] == "lld" if named else _bazel_picks(choices, "lld")
+    return _find(choices, "lld") if is_used else ""
 
 
-def in_use(choices: Choices, link_flags: Iterable[str]) -> Linker | None:
-    """The last -fuse-ld among the flags wins over what Bazel picks."""
-    names = re.findall(r"-fuse-ld=(\w+)", " ".join(link_flags))
-    if names and choices.compiler:
-        return _find(choices, choices.compiler, names[-1])
-    return picked_by_bazel(choices)
-
-
-def lld_major(choices: Choices, lld: Linker) -> int | None:
-    """The lld in clang's own folder has clang's version, so it need not be started."""
-    compiler = choices.compiler
-    if compiler and compiler.family == "clang" and not choices.host.is_system(compiler.path):
-        beside_clang = os.path.dirname(lld.path) == os.path.dirname(compiler.path)
-        if beside_clang:
-            return compiler.version.major
-    major = choices.machine.ask(_ask_major, lld.path)
+def lld_major(choices: Choices, lld: str) -> int | None:
+    if choices.compiler and _comes_with_clang(choices, lld):
+        return choices.compiler.version.major
+    major = choices.machine.ask(_ask_major, lld)
     return int(major) if major else None
 
 
-def _find(choices: Choices, compiler: Compiler, name: str) -> Linker | None:
+def _bazel_picks(choices: Choices, name: str) -> bool:
+    compiler = choices.compiler
+    if not compiler or compiler is HERMETIC or choices["accelerator"] != "cpu" or choices.host.system != "Linux":
+        return False
+    if name == "lld" and not choices.target.bazel_from(_FIRST_BAZEL_WITH_LLD):
+        return False
+    if not (path := _find(choices, name)):
+        return False
+    if _comes_with_clang(choices, path):
+        return True
+    return bool(choices.machine.ask(_links_with, compiler.path, name, ":".join(_search_path(choices))))
+
+
+def _comes_with_clang(choices: Choices, linker: str) -> bool:
+    """Then it works with that clang and has its version, and neither has to be started to know."""
+    compiler = choices.compiler
+    if not compiler or compiler.family != "clang" or choices.host.is_system(compiler.path):
+        return False
+    return linker == f"{os.path.dirname(compiler.path)}/ld.lld"
+
+
+def _search_path(choices: Choices) -> list[str]:
     pinned = [folder for folder in choices["action-path"].split(":") if folder]
-    folders = [*(pinned or choices.host.path), *choices.host.system_path]
-    if compiler.family == "clang":
-        folders.insert(0, os.path.dirname(compiler.path))
-    path = choices.host.which(f"ld.{name}", folders)
-    return Linker(name, path) if path else None
+    return [*(pinned or choices.host.path), *choices.host.system_path]
+
+
+def _find(choices: Choices, name: str) -> str:
+    folders = _search_path(choices)
+    if choices.compiler and choices.compiler.family == "clang":
+        folders.insert(0, os.path.dirname(choices.compiler.path))
+    return choices.host.which(f"ld.{name}", folders)
+
+
+def _links_with(host: Host, compiler: str, name: str, path: str) -> bool:
+    """Bazel's own test. It can fail although the linker is there: conda's gcc passes a flag that gold lacks."""
+    source = f"{host.runner.folder()}/empty.c"
+    with open(source, "w") as file:
+        file.write("int main(void) { return 0; }\n")
+    flags = ("-Wl,--start-lib", "-Wl,--end-lib", f"-fuse-ld={name}")
+    return host.run(compiler, source, "-o", os.devnull, *flags, env={"PATH": path}).ok
 
 
 def _ask_major(host: Host, lld: str) -> str:

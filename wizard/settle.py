@@ -39,6 +39,7 @@ def settle(target: Target, machine: Machine, request: Layer, lenient: bool) -> A
             for finding in now.findings
             for name in finding.options
             if finding.severity != "note"
+            and not finding.only_untested
             and name in values
             and (
                 values[name].remembered

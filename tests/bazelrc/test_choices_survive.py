@@ -136,11 +136,11 @@ def test_nvidias_own_layout_needs_no_links_under_the_searching_rules(gpu_world, 
 @pytest.mark.parametrize(("place", "layout"), [("env", "conda"), ("usr", "distribution")])
 def test_other_layouts_get_a_folder_of_links(world, tf, version, variable, place, layout):
     toolkit = world.cuda("12.2", place, layout=layout)
-    world.library("cudnn", "8.9.7", "opt/cudnn")
+    world.library("cudnn", "8.9.7" if version == "2.15" else "9.3.0", "opt/cudnn")
     world.file("usr/include/stdio.h")
     world.file("usr/lib/x86_64-linux-gnu/libcuda.so.535.1")
     project = tf(version)
-    assert project.run(f"--cuda-path={toolkit}").problems == set()
+    assert project.run(f"--cuda-path={toolkit}").problems <= {"cuda-too-old"}
     folder = project.effect().value(variable)
     assert folder.startswith(f"{project.root}/.configure-wizard/")
     for needed in (

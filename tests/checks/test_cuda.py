@@ -5,6 +5,9 @@ from wizard import capabilities
 
 @pytest.mark.parametrize("version", ["2.15", "2.17", "2.19", "2.21"])
 def test_a_sound_machine_gets_no_warning(gpu_world, tf, version):
+    gpu_world.cuda("12.4")
+    gpu_world.clang("17.0.6")
+    gpu_world.clang("18.1.8")
     result = tf(version).run()
     assert (result.status, result.problems, result["accelerator"]) == (0, set(), "cuda")
 
@@ -59,7 +62,7 @@ def test_with_no_gpu_the_list_is_the_releases_less_what_cannot_compile(world, tf
         ("2.21", ["--cuda-capabilities=9.0"], "gpu-not-covered", "RTX 3090"),
         ("2.21", ["--cuda-version=12.7"], "download-not-listed", "nearest is 12.6.3"),
         ("2.19", ["--cudnn-version=9.0.0"], "download-not-listed", "nearest is 9.1.1"),
-        ("2.21", ["--cuda-version=12.9"], "cuda-too-new", "made for CUDA 12.5.1"),
+        ("2.21", ["--cuda-version=12.9"], "cuda-too-new", "tested with CUDA 12.5.1"),
         ("2.15", ["--cuda-version=12.4"], "cuda-missing", "there is 12.2"),
         ("2.15", ["--cuda-source=hermetic"], "cuda-missing", "cannot download"),
         ("2.15", ["--compiler=gcc", "--cuda-compiler=clang"], "cuda-compiler", "the compiler is gcc"),

@@ -6,6 +6,7 @@ import pytest
 @pytest.mark.parametrize("version", ["2.15", "2.21"])
 def test_rocm_follows_the_gpu_and_is_written_by_its_real_path(world, tf, version):
     real = world.rocm()
+    world.clang("18.1.8")
     world.env["ROCM_PATH"] = str(world.link("opt/rocm", real))
     world.amd_gpu()
     project = tf(version)

@@ -29,7 +29,7 @@ def test_an_old_release_needs_headers_and_modules(world, tf):
     python = world.python("3.7.9", "opt/python", headers=False, modules=())
     result = tf("1.15").run(f"--python={python}")
     assert "python3.7-dev" in result.said("python-headers")
-    assert "pip install numpy keras_preprocessing" in result.said("python-modules")
+    assert "pip install numpy 'keras_preprocessing>=1.0.5'" in result.said("python-modules")
 
 
 def test_modules_from_the_shells_pythonpath_reach_the_build(world, tf):
@@ -177,7 +177,7 @@ def test_a_failing_kernel_is_an_error_and_a_download_is_said_to_be_untried(gpu_w
 def test_a_known_defect_steers_the_default(world, tf):
     world.gcc("13.2.0")
     project = tf("2.12")
-    assert project.run("--compiler=gcc").problems == {"source-fault"}
+    assert project.run("--compiler=gcc").problems == {"source-fault", "compiler-too-new"}
     assert project.run().problems == set()
 
 
@@ -252,6 +252,7 @@ def test_gcc_on_a_release_that_is_tested_with_clang(tf):
 
 
 def test_a_known_defect_of_one_architecture(world, tf):
+    world.clang("18.1.8")
     project = tf("2.19")
     assert project.run("--accelerator=cuda").problems == set()
     world.arch = "aarch64"

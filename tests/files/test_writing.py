@@ -118,7 +118,7 @@ def test_output_elsewhere_changes_nothing_in_the_checkout(world, tf):
     project = tf("1.15")
     before = project.snapshot()
     command = project.run("--output", world.path("out")).document["build_command"]
-    assert command.startswith(f"bazel --bazelrc={world.path('out/.tf_configure.bazelrc')} build")
+    assert f" bazel --bazelrc={world.path('out/.tf_configure.bazelrc')} build" in command
     assert "output-elsewhere" in project.run("--output", world.path("out"), "--mpi-home", world.mpi()).ids("error")
     assert project.snapshot() == before
 

@@ -122,6 +122,7 @@ def test_power_and_s390x(world, tf):
 
 def test_macos_with_ios(world, tf):
     world.system, world.arch = "Darwin", "arm64"
+    world.clang("16.0.0", apple=True)
     project = tf("2.21")
     assert project.run("--ios").problems == {"xcode-missing"}
     assert os.readlink(project.root / "lite/BUILD") == "BUILD.apple"

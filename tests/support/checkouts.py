@@ -55,13 +55,14 @@ def tensorflow(root, version):
         "tensorflow/tensorflow.bzl": text(v1_12_to_2_15="# init_%s"),
         "tensorflow/core/public/version.h": f"#define TF_MAJOR_VERSION {major}\n"
         f"#define TF_MINOR_VERSION {minor}\n#define TF_PATCH_VERSION 0\n",
+        "tensorflow/workspace.bzl": text(v1_12_to_2_1='# name = "grpc", 4566c2a'),
         "tensorflow/workspace2.bzl": text(
             v2_11="# upb-9effcbc",
             v2_14_to_2_15="# XNNPACK-bbbaa73",
             v2_16_to_2_16="# XNNPACK-dcbfffb",
             v2_17_to_2_19="# XNNPACK-50037f8",
         ),
-        "tensorflow/tools/pip_package/setup.py": text(v1_12_to_2_10="# keras_preprocessing"),
+        "tensorflow/tools/pip_package/setup.py": text(v1_12_to_2_10="'keras_preprocessing >= 1.0.5',"),
         "tensorflow/tools/pip_package/build_pip_package.sh": text(v2_13="# patchelf"),
         "tensorflow/tools/pip_package/BUILD": text(v2_17='# name = "wheel"'),
         "third_party/systemlibs/syslibs_configure.bzl": '#\nVALID_LIBS = [\n    "boringssl",\n'
@@ -129,7 +130,9 @@ def _tensorflow_rc(text):
         v1_13="build:nonccl --define=no_nccl_support=true",
         v1_15_to_2_4="build:tensorrt --action_env TF_NEED_TENSORRT=1",
         v2_5_to_2_17="build:tensorrt --repo_env TF_NEED_TENSORRT=1",
+        v2_6="build:dbg -c dbg --per_file_copt=+.*,-tensorflow.*@-g0",
         v2_10="build --cxxopt=-std=c++17",
+        v2_11="build --copt=-Werror=unused-result",
         v2_15_to_2_17=f"build:cuda_clang --config=tensorrt --repo_env=TF_CUDA_COMPUTE_CAPABILITIES={OTHER_GPUS}",
         v2_16_to_2_18="build:nvcc_clang --config=cuda --action_env=TF_NVCC_CLANG=1",
         v2_18=f"build:cuda {HERMETIC_CUDA.format('12.5.1', '9.3.0')}\nbuild:cuda_wheel --define=libs=false\n"

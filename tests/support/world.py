@@ -26,6 +26,7 @@ TOOLKITS = {
     "12.9": (14, 19, "50 52 53 60 61 62 70 72 75 80 86 87 89 90 100 101 103 120 121"),
     "13.0": (15, 20, "75 80 86 87 88 89 90 100 103 110 120 121"),
 }
+MODULES = ("numpy", "keras_applications", "keras_preprocessing", "packaging", "requests", "setuptools", "wheel")
 MATHS = {
     "cublas": "cublas_api.h",
     "cusolver": "cusolver_common.h",
@@ -105,10 +106,11 @@ class World:
         self.gcc(gcc)
         self.clang(clang)
         self.program("usr/bin/bazel", "# BAZELISK_HOME")
-        self.program("usr/bin/patchelf")
+        for name in ("patchelf", "perl", "realpath"):
+            self.program(f"usr/bin/{name}")
         return self
 
-    def python(self, version, prefix="usr", headers=True, modules=("numpy", "keras_preprocessing")):
+    def python(self, version, prefix="usr", headers=True, modules=MODULES):
         name = "python" + version.rpartition(".")[0]
         self.program(f"{prefix}/bin/{name}")
         self.file(f"{prefix}/lib/{name}/os.py")
@@ -156,6 +158,10 @@ class World:
             self.program(f"usr/lib/llvm-{major}/bin/ld.lld")
         return path
 
+    def glibc(self, version):
+        self.program("usr/bin/ldd", f"echo 'ldd (GNU libc) {version}'")
+        return self.file("lib64/ld-linux-x86-64.so.2")
+
     def libstdcxx(self, major):
         """The C++ library that clang picks up from the system's gcc."""
         self.file(f"usr/lib/gcc/x86_64-linux-gnu/{major}/crtbegin.o")
@@ -187,7 +193,9 @@ class World:
                 f"{upper}_VER_MAJOR {upper}_VER_MINOR {upper}_VER_PATCH", version
             )
         files |= {
-            f"{lib}/lib{name}.so.{number}": "" for name in ("cudart", "cupti", *MATHS) for number in (major, version)
+            f"{lib}/lib{name}.so.{number}": ""
+            for name in ("cudart", "cupti", "cublasLt", *MATHS)
+            for number in (major, version)
         }
         if layout == "conda":
             files[f"conda-meta/cuda-version-{version}-0.json"] = ""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 # Flags that take the next word as their value. Any other flag is read as standing alone.
 _TAKES_VALUE = re.compile(
-    r"(host_)?(c|cxx|conly|link)opt|(host_|repo_|test_)?(action_)?env|\w+_(filters|path|root|top)"
+    r"(host_|per_file_)?(c|cxx|conly|link)opt|(host_|repo_|test_)?(action_)?env|\w+_(filters|path|root|top|base)"
     r"|(disk|remote)_cache|config|define|compilation_mode|jobs|host_jvm_args"
 )
 LONG_FORMS = {"-c": "--compilation_mode", "-j": "--jobs"}

@@ -6,7 +6,21 @@ panels say with it why a candidate does not fit.
 
 from collections.abc import Iterator
 
-from wizard.checks import advice, bazel, compilers, cuda, gpus, libraries, mpi, project, python, rocm, system, tools
+from wizard.checks import (
+    advice,
+    bazel,
+    compilers,
+    cuda,
+    gpus,
+    host,
+    libraries,
+    mpi,
+    project,
+    python,
+    rocm,
+    system,
+    tools,
+)
 from wizard.choices import Choices
 from wizard.findings import Finding
 
@@ -15,5 +29,5 @@ __all__ = ["advice", "bazel", "check", "compilers", "cuda", "gpus", "libraries",
 
 def check(choices: Choices) -> Iterator[Finding]:
     yield from choices.findings
-    for topic in (project, python, compilers, cuda, gpus, libraries, rocm, mpi, bazel, tools, system):
+    for topic in (project, python, compilers, cuda, gpus, libraries, rocm, mpi, bazel, tools, host, system):
         yield from topic.check(choices)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from detectors.bazel import Bazel
+from wizard.checks import tested
 from wizard.choices import Choices
 from wizard.findings import Finding, note, warning
 
@@ -21,18 +22,22 @@ def check(choices: Choices) -> Iterator[Finding]:
 
 
 def fit(choices: Choices, bazel: Bazel) -> Iterator[Finding]:
-    target, version = choices.target, bazel.version
+    target = choices.target
+    version = bazel.version or bazel.forced
     if not version or not target.bazel or version == (pinned := Version(target.bazel)):
         return
-    if bounds := target.bazel_range:
-        wanted = " to ".join(bounds) if bounds[1:] else f"{bounds[0]} or later"
-        fine = Version(bounds[0]) <= version <= Version(bounds[-1] if bounds[1:] else "0.99")
+    bounds = target.bazel_range
+    wanted = " to ".join(bounds) if bounds[1:] else target.bazel
+    if bazel.version:
+        fix, message = _FIX, f"{target.title} asks for Bazel {wanted}, and {bazel.path} is {version}."
     else:
-        wanted, fine = target.bazel, version.major == pinned.major and version > pinned
-    message = f"{target.title} asks for Bazel {wanted}, and {bazel.path} is {version}."
+        fix, message = "Unset USE_BAZEL_VERSION.", f"{target.title} asks for Bazel {wanted}, not {version}."
     if bazel.insists and choices.host.which(f"bazel-{pinned}") == "":
-        yield warning("bazel-version", f"{message} That wrapper refuses to start another.", _FIX, "bazel")
-    elif not fine:
-        yield warning("bazel-version", message, _FIX, "bazel")
-    elif not bounds:
-        yield note("bazel-version", f"{message} A later version of the same major usually works.", _FIX, "bazel")
+        yield warning("bazel-version", f"{message} That wrapper refuses to start another.", fix, "bazel")
+        return
+    has_broken_changes = version > Version(bounds[1]) if bounds[1:] else version.major > pinned.major
+    risk = f"It asks for {wanted}, and later versions reject parts of its build files." if has_broken_changes else ""
+    row = tested.Row("Bazel", target.bazel, 3, "bazel-version", "bazel-version", ("bazel",))
+    yield from tested.compare(target, row, version, fix, risk)
+    if version > pinned and not has_broken_changes and not bounds:
+        yield note("bazel-version", f"{message} A later version of the same major usually works.", fix, "bazel")

@@ -7,7 +7,7 @@ from packaging.version import Version
 
 from detectors.compilers import Compiler
 from wizard import conditions, nvidia
-from wizard.checks import cpu, gpus
+from wizard.checks import cpu, gpus, tested
 from wizard.checks.advice import install
 from wizard.choices import HERMETIC, Choices, Cuda
 from wizard.findings import Finding, error, note, warning
@@ -27,6 +27,7 @@ def check(choices: Choices) -> Iterator[Finding]:
             yield warning("compiler-missing", "No C++ compiler is installed.", fix, "compiler")
         return
     yield from fit(choices, compiler, choices.cuda)
+    yield from _against_tested(choices, compiler)
     if compiler.wrapper:
         message = f"{compiler.wrapper} is a compiler cache, which fails in Bazel's sandbox. {compiler.path} is used."
         yield note("compiler-cache", message, "Use --cache for caching, or --ignore=compiler-cache.", "compiler")
@@ -57,6 +58,22 @@ def needs_lld(choices: Choices, cuda: Cuda | None) -> bool:
 
 def lld_for(choices: Choices, clang: str) -> str:
     return choices.host.which("ld.lld", [os.path.dirname(clang), *choices.host.search_path])
+
+
+def _against_tested(choices: Choices, compiler: Compiler) -> Iterator[Finding]:
+    """Not part of `fit`: candidates come in order of their distance from the tested compiler already."""
+    target = choices.target
+    family, _, version = target.tested.get("compiler", "").partition(" ")
+    if compiler is HERMETIC or compiler.apple or compiler.family != family:
+        return
+    row = tested.Row(family, version, 1, "compiler-too-old", "compiler-too-new", ("compiler",))
+    risk = "It turns some warnings into errors, and newer compilers give more." if target.has("werror") else ""
+    major = Version(version).major
+    if family == "gcc":
+        command = install(choices, f"g++-{major}", conda=f"gxx={major}")
+    else:
+        command = install(choices, f"clang-{major}", conda=f"clangxx={major}")
+    yield from tested.compare(target, row, compiler.version, f"If a file fails to compile: {command}", risk)
 
 
 def _unsuitable(choices: Choices, compiler: Compiler) -> str:

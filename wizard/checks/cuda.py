@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from packaging.version import Version
 
-from wizard.checks import gpus, libraries
+from wizard.checks import gpus, libraries, tested
 from wizard.checks.advice import cuda_packages, install
 from wizard.choices import Choices, Cuda
-from wizard.findings import Finding, error, listed, note, warning
+from wizard.findings import Finding, error, listed, note
 from wizard.targets.target import Target, Trait
 
 _TOOLKIT = ("cuda-path", "cuda-version")
@@ -75,6 +75,14 @@ def _components(choices: Choices, cuda: Cuda) -> Iterator[Finding]:
         runtime_only = " It looks like a runtime install, as in a -runtime image." * ("nvcc" in missing)
         message = f"CUDA {toolkit.version} in {toolkit.path} lacks {listed(missing)}.{runtime_only}"
         yield error("cuda-components", message, cuda_packages(choices, cuda, missing), *_TOOLKIT)
+        return
+    there = {name.partition(".so")[0] for name in toolkit.layout.libraries}
+    if absent := [f"lib{name}" for name in choices.target.cuda_libraries if f"lib{name}" not in there]:
+        message = (
+            f"{choices.target.title} links {listed(absent)}, which CUDA {toolkit.version} in {toolkit.path} lacks."
+        )
+        fix = f"Use a complete CUDA {choices.target.tested.get('cuda', 'toolkit')}."
+        yield error("cuda-components", message, fix, *_TOOLKIT)
 
 
 def nvml_fit(choices: Choices, cuda: Cuda) -> Iterator[Finding]:
@@ -97,17 +105,19 @@ def _age(target: Target, cuda: Cuda) -> Iterator[Finding]:
     fix = f"Use CUDA {own_text}, or another release." if own_text else "Use another CUDA, or another release."
     limits = (limit for trait, limit in _FIRST_UNKNOWN.items() if target.has(trait))
     oldest = target.oldest.get("cuda", "11" if target.has("c++17") else "9")
-    made_for = f"{target.title} was made for CUDA {own_text}"
     if target.has("cuda-search") and series >= Version(limit := next(limits)):
         message = f"The rules of {target.title} cannot use CUDA {limit} or later."
         yield error("cuda-too-new", message, fix, *_TOOLKIT)
-    elif series < Version(oldest):
+        return
+    if series < Version(oldest):
         yield error("cuda-too-old", f"{target.title} needs CUDA {oldest} or later, not {series}.", fix, *_TOOLKIT)
-    elif series.major < own.major:
-        yield warning("cuda-too-old", f"{made_for}, and parts of it may not compile with {series}.", fix, *_TOOLKIT)
-    elif series.major > own.major or series.minor > own.minor:
-        far = series.minor - own.minor >= _FAR_AHEAD or (series.major > own.major and not target.has("cuda-search"))
-        message = f"{made_for}, and its source may need changes for {series}."
-        yield (warning if far else note)(
-            "cuda-too-new", message, fix if far else f"If a kernel fails: {fix}", *_TOOLKIT
-        )
+        return
+    # A project with no table of tested versions is tested with its own download, and supports that major.
+    digits = 2 if "cuda" in target.tested or series > own else 1
+    row = tested.Row("CUDA", own_text, digits, "cuda-too-old", "cuda-too-new", _TOOLKIT)
+    is_far = series.minor - own.minor >= _FAR_AHEAD or (series.major > own.major and not target.has("cuda-search"))
+    risk = "Its source is likely to need changes for that." if is_far else ""
+    yield from tested.compare(target, row, series, fix, risk)
+    if not is_far and series.release > own.release[:2] and len(own.release) > 1:
+        message = f"{target.title} was tested with CUDA {own_text}, and its source may need changes for {series}."
+        yield note("cuda-too-new", message, f"If a kernel fails: {fix}", *_TOOLKIT)

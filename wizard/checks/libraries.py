@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from detectors.cuda_libraries import KINDS, Library
-from wizard.checks import gpus
+from wizard.checks import gpus, tested
 from wizard.checks.advice import cuda_packages, install
 from wizard.choices import Choices, Cuda
 from wizard.findings import Finding, error, warning
@@ -80,6 +80,9 @@ def cudnn_fit(choices: Choices, cuda: Cuda) -> Iterator[Finding]:
     elif not Version(first) <= version < Version(gone):
         message = f"cuDNN {text} has no build for CUDA {cuda.series.major}."
         yield error("cudnn", message, fix, *_CUDNN, "cuda-version")
+    else:
+        row = tested.Row("cuDNN", target.tested.get("cudnn", ""), 2, "cudnn-too-old", "cudnn", _CUDNN)
+        yield from tested.compare(target, row, version, f"Use cuDNN {row.tested}.")
     for item in cuda.capabilities:
         if needed := gpus.cudnn_obstacle(text, item):
             message = f"A GPU of {item.dotted} needs cuDNN {needed}, not {text}."

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from packaging.version import Version
 
-from detectors.python import Python, missing_modules
+from detectors.python import Python
+from wizard.checks import python_packages, tested
 from wizard.checks.advice import install
 from wizard.choices import Choices
 from wizard.findings import Finding, error, listed, note, warning
@@ -35,9 +36,7 @@ def check(choices: Choices) -> Iterator[Finding]:
     if (site := choices["python-lib"]) and not os.path.isdir(site):
         fix = "Fine if it is an install target. Otherwise leave it to detection."
         yield warning("python-lib", f"Site-packages {site} does not exist.", fix, "python-lib")
-    if missing := _missing(choices, python, choices["python-path"].split(":")):
-        message = f"The build imports {listed(missing)}, which {python.path} lacks."
-        yield warning("python-modules", message, f"{python.path} -m pip install {' '.join(missing)}", "python")
+    yield from python_packages.check(choices, python)
 
 
 def fit(choices: Choices, python: Python) -> Iterator[Finding]:
@@ -48,31 +47,20 @@ def fit(choices: Choices, python: Python) -> Iterator[Finding]:
         yield error("python-headers", f"{python.path} has no Python.h.", fix, "python")
 
 
-def needs_shell_path(choices: Choices, python: Python) -> bool:
-    """Whether modules that the build imports come from the shell's PYTHONPATH, as on many clusters."""
-    path = choices.host.folders("PYTHONPATH")
-    return bool(path) and _missing(choices, python, path) != _missing(choices, python, [])
-
-
-def _missing(choices: Choices, python: Python, path: list[str]) -> list[str]:
-    modules = choices.target.python_modules
-    return list((modules and choices.machine.ask(missing_modules, python, modules, tuple(filter(None, path)))) or [])
-
-
 def _series(choices: Choices, series: str) -> Iterator[Finding]:
     target = choices.target
     if not series:
         return
-    if target.pythons:
-        if series not in target.pythons:
-            message = f"{target.title} has no lock file for Python {series}, only for {listed(target.pythons)}."
-            yield error("python-version", message, _get(choices, target.pythons[-1]), "python-version", "python")
-    elif tested := target.tested.get("python"):
-        spans = [span.split("-") for span in tested.split(", ")]
-        version = Version(series.removesuffix("-ft"))
-        if not any(Version(span[0]) <= version <= Version(span[-1]) for span in spans):
-            message = f"{target.title} was tested with Python {tested}, not {series}."
-            yield warning("python-version", message, _get(choices, spans[-1][-1]), "python")
+    if target.pythons and series not in target.pythons:
+        message = f"{target.title} has no lock file for Python {series}, only for {listed(target.pythons)}."
+        yield error("python-version", message, _get(choices, target.pythons[-1]), "python-version", "python")
+        return
+    versions = target.tested.get("python", "")
+    row = tested.Row("Python", versions, 2, "python-version", "python-version", ("python",))
+    # A lock file shows that the release supports a version, also one that the table lacks.
+    risk = "" if target.pythons else "Each new Python has needed changes in the source."
+    fix = _get(choices, versions.rpartition("-")[2])
+    yield from tested.compare(target, row, Version(series.removesuffix("-ft")), fix, risk)
 
 
 def _get(choices: Choices, series: str) -> str:

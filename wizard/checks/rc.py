@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from wizard.bazelrc.evaluate import Effect, Flag, Rc, load
 from wizard.bazelrc.syntax import Line, parse
+from wizard.checks import disks
 from wizard.emit.bazel import command, is_imported
 from wizard.emit.sheet import Expectation, Sheet
 from wizard.errors import suggestion
@@ -19,6 +20,8 @@ def check(sheet: Sheet, rc: Rc) -> Iterator[Finding]:
     reported = set()
     for extra in ([], *([name] for name in again)):
         effect = effect_on_build(sheet, rc, extra)
+        if not extra:
+            yield from _debug_build(sheet, effect)
         for expected in sheet.expectations:
             found = _setting(effect, expected)
             if found and found.value != expected.value and expected.option not in reported:
@@ -29,6 +32,33 @@ def check(sheet: Sheet, rc: Rc) -> Iterator[Finding]:
             message = f"{flag.line.place} selects --config={flag.value}, which no rc file defines."
             blamed = ["bazel-flag"] * (f"={flag.value}" in choices["bazel-flag"])
             yield error("config-undefined", message + suggestion(flag.value, known), "Remove that flag.", *blamed)
+    yield from disks.check(choices, rc.evaluate(command="startup"))
+
+
+def _debug_build(sheet: Sheet, effect: Effect) -> Iterator[Finding]:
+    """Debug information for every file outgrows the 32-bit offsets of one library, at the very last link."""
+    target = sheet.choices.target
+    cause = _asks_for_debug_information(effect)
+    if not cause or not target.has("cc-library"):
+        return
+    if any(flag.name == "fission" or (flag.name == "per_file_copt" and "-g0" in flag.value) for flag in effect.flags):
+        return
+    message = f"`{cause.line.text.strip()}` builds all of {target.title} with debug information, too much to link."
+    if any(flag.name == "per_file_copt" for flag in target.rc.own_flags("dbg")):
+        fix = "Use --bazel-flag=--config=dbg in its place, which keeps debug information for part of the tree."
+    else:
+        fix = "Ask for it in some files only, as in --bazel-flag=--per_file_copt=tensorflow/core/framework/.*@-g"
+    yield warning("debug-build", message, fix, "bazel-flag")
+
+
+def _asks_for_debug_information(effect: Effect) -> Flag | None:
+    levels = [
+        flag for flag in effect.flags if flag.name in ("copt", "cxxopt") and re.fullmatch(r"-g(gdb)?\d?", flag.value)
+    ]
+    if levels:
+        return None if levels[-1].value.endswith(("0", "1")) else levels[-1]
+    mode = effect.last("compilation_mode")
+    return mode if mode and mode.value == "dbg" else None
 
 
 def effect_on_build(sheet: Sheet, rc: Rc, more_configs: Sequence[str] = ()) -> Effect:

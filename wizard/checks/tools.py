@@ -12,11 +12,13 @@ from wizard.choices import HERMETIC, Choices
 from wizard.findings import Finding, error, note, warning
 
 _BASIC = ("bash", "cp", "sed", "grep", "find")  # outside /usr/bin on NixOS
+_PACKAGE_OF = {"realpath": "coreutils", "hexdump": "bsdextrautils"}
 
 
 def check(choices: Choices) -> Iterator[Finding]:
     target, host = choices.target, choices.host
     yield from _binutils(choices)
+    yield from _programs(choices)
     if _needs_patchelf(choices) and not host.which("patchelf", host.system_path):
         if not (found := host.which("patchelf", [*action_path(choices), *host.path])):
             message = "The last step of the build calls patchelf, which is not installed."
@@ -41,6 +43,27 @@ def linker_is_forced(choices: Choices) -> bool:
     )
 
 
+def _programs(choices: Choices) -> Iterator[Finding]:
+    """Those that the checkout's own build steps call."""
+    host = choices.host
+    for call in choices.target.programs:
+        name, _, flag = call.partition(" ")
+        path = host.which(name, [*action_path(choices), *host.search_path])
+        package = _PACKAGE_OF.get(name, name)
+        if host.system == "Darwin":
+            fix = f"brew install {package}, then name its folder (for coreutils, libexec/gnubin) with --action-path."
+        else:
+            fix = install(choices, package)
+        if not path:
+            yield warning("tool-missing", f"A step of the build calls {name}, which is not installed.", fix)
+        elif flag and choices.machine.ask(_rejects, path, flag):
+            yield warning("tool-missing", f"A step of the build calls `{call}`, which {path} does not accept.", fix)
+
+
+def _rejects(host: Host, program: str, flag: str) -> bool:
+    return host.run(program, f"{flag}=/", "/").problem.startswith("exited")
+
+
 def _binutils(choices: Choices) -> Iterator[Finding]:
     if not (folder := choices["binutils"]):
         return
@@ -59,6 +82,7 @@ def folders_off_path(choices: Choices) -> list[str]:
     """Where the shell finds tools that the build needs and the system's folders lack."""
     host, compiler = choices.host, choices.compiler
     wanted = [*_BASIC, *["patchelf"] * _needs_patchelf(choices)]
+    wanted += [call.partition(" ")[0] for call in choices.target.programs]
     if compiler and compiler is not HERMETIC and not host.which("ld.lld", [os.path.dirname(compiler.path)]):
         wanted += ["ld.lld"] * needs_lld(choices, choices.cuda)
     found = [host.which(name) for name in wanted if not host.which(name, host.system_path)]

@@ -11,7 +11,7 @@ from wizard.choices import Choices
 from wizard.conditions import select
 from wizard.emit.sheet import Sheet
 from wizard.findings import warning
-from wizard.textfile import read_text
+from wizard.textfile import checksum, read_text
 
 ENV_FILE = ".tf_configure.env"
 
@@ -25,7 +25,13 @@ def emit(sheet: Sheet, choices: Choices) -> None:
         )
         sheet.flag("cache", remote if "://" in cache else "disk_cache", cache)
     if root := choices["output-root"]:
-        sheet.line("output-root", f"startup {flag('output_user_root', root)}")
+        _output_root(sheet, choices, root)
+    if version := _version_for_bazelisk(choices):
+        message = (
+            f"{choices.target.title} does not tell Bazelisk which Bazel to start, "
+            f"so the build command sets USE_BAZEL_VERSION={version}."
+        )
+        sheet.cure("bazelisk-version", message, "bazel")
     in_effect = choices.target.rc.evaluate(sheet.selected()).configs if choices["bazel-flag"] else []
     for name, value in flags(shlex.split(choices["bazel-flag"])):
         if name != "config" or value not in in_effect:
@@ -35,6 +41,24 @@ def emit(sheet: Sheet, choices: Choices) -> None:
     if not is_imported(sheet) and "{bazel}" not in _template(choices):
         message = f"{choices.target.title} calls Bazel itself, and will not read {sheet.rc_path}."
         sheet.notes.append(warning("output-elsewhere", message, "Leave --output out, or import that file by hand."))
+
+
+def _output_root(sheet: Sheet, choices: Choices, root: str) -> None:
+    sheet.line("output-root", f"startup {flag('output_user_root', root)}")
+    if choices.bazel and choices.bazel.output_root:
+        # conda's wrapper passes its own root, and has to: its Bazel runs only from there.
+        # So the two large folders that would be in that root are named one by one.
+        base = f"{root}/{checksum(choices.target.workspace or sheet.output)}"
+        sheet.line("output-root", f"startup {flag('output_base', base)}")
+        sheet.flag("output-root", "repository_cache", f"{root}/cache/repos/v1")
+
+
+def _version_for_bazelisk(choices: Choices) -> str:
+    """With no .bazelversion, Bazelisk starts the newest Bazel. It is also what we advise where Bazel is missing."""
+    is_launcher = not choices.bazel or not choices.bazel.version
+    if is_launcher and choices.target.has("unpinned-bazel") and choices.heeds("bazelisk-version"):
+        return choices.target.bazel
+    return ""
 
 
 def is_imported(sheet: Sheet) -> bool:
@@ -50,6 +74,8 @@ def command(sheet: Sheet) -> str:
     path = choices["bazel"] or "bazel"
     bazel = [os.path.basename(path) if choices.host.which(os.path.basename(path)) == path else path]
     bazel += [] if is_imported(sheet) else [f"--bazelrc={sheet.rc_path}"]
+    if version := _version_for_bazelisk(choices):
+        bazel.insert(0, f"USE_BAZEL_VERSION={version}")
     return _template(choices).format(
         bazel=shlex.join(bazel),
         python=shlex.quote(choices["python"] or "python3"),

@@ -6,6 +6,7 @@ from detectors import wheels
 from detectors.host import Host
 from detectors.python import Python
 from wizard import checks
+from wizard.checks import python_packages
 from wizard.findings import error, listed, note
 from wizard.resolve.resolver import Resolver
 
@@ -62,7 +63,7 @@ def python(resolver: Resolver) -> None:
         resolver.settle("python-version", version, "detected", "the interpreter's")
     site = resolver.settle("python-lib", chosen.site_packages if chosen else "", "detected", "the interpreter's")
     on_path = resolver.host.folders("PYTHONPATH")
-    needed = site in on_path or (chosen and checks.python.needs_shell_path(choices, chosen))
+    needed = site in on_path or (chosen and python_packages.needs_shell_path(choices, chosen))
     resolver.settle("python-path", ":".join(on_path) if needed else "", "detected", "PYTHONPATH")
 
 

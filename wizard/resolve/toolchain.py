@@ -1,5 +1,6 @@
 """The compilers and CUDA, which only fit or fail together."""
 
+import math
 from collections.abc import Iterator
 
 from packaging.version import Version
@@ -10,6 +11,8 @@ from wizard.choices import HERMETIC, Cuda
 from wizard.findings import Finding, error, note
 from wizard.resolve import cuda_candidates, libraries
 from wizard.resolve.resolver import Resolver
+
+_GCC_TRAILS_CLANG_BY = 4  # gcc 12 came a year before clang 16, and gcc 14 with clang 18
 
 Combination = tuple[Compiler | None, Cuda | None]
 
@@ -60,21 +63,26 @@ def _compilers(resolver: Resolver) -> Iterator[Compiler]:
         yield from resolver.candidates("compiler")
         return
     found = [compiler for compiler in resolver.search("compiler") if asked in ("", compiler.family)]
-    prefers_clang = target.has("prefers-clang") and (
-        resolver.choices["accelerator"] != "rocm" or target.has("rocm-clang")
-    )
-    family = "clang" if prefers_clang else "gcc"
-    tested = target.tested.get("compiler", "clang 18").split()[1]
-
-    def distance(compiler: Compiler) -> tuple[bool, bool, int, bool]:
-        # Among clangs the tested one is safest. Among gccs, the first on PATH is the one that people mean.
-        steps = compiler.version.major - Version(tested).major if compiler.family == "clang" == family else 0
-        return compiler.how != "CC", compiler.family != family, abs(steps), steps < 0
-
-    yield from sorted(found, key=distance)
+    yield from sorted(found, key=lambda compiler: _preference(resolver, compiler))
     if asked and not found and not (downloadable and asked == "clang"):
         fix = f"Install it ({checks.advice.install(resolver.choices, asked)}), or choose another compiler."
         resolver.report(error("compiler-missing", f"No {asked} is installed.", fix, "compiler"))
+
+
+def _preference(resolver: Resolver, compiler: Compiler) -> tuple[bool, float, bool]:
+    """Lower is better. Equals keep their order, since the first gcc on PATH is the one that people mean."""
+    target = resolver.target
+    is_not_cc = compiler.how != "CC"
+    clang_works = resolver.choices["accelerator"] != "rocm" or target.has("rocm-clang")
+    if not (target.has("prefers-clang") and clang_works):
+        return is_not_cc, compiler.family != "gcc", False
+    tested = Version(target.tested.get("compiler", "clang 18").split()[1]).major
+    if compiler.family == "clang":
+        steps = compiler.version.major - tested
+        return is_not_cc, abs(steps), steps < 0
+    # A gcc from before the release is safer than a clang that is three or more versions from the tested one.
+    is_from_before = "compiler" in target.tested and compiler.version.major <= tested - _GCC_TRAILS_CLANG_BY
+    return is_not_cc, 2.5 if is_from_before else math.inf, False
 
 
 def _combinations(resolver: Resolver, base: Cuda) -> Iterator[Combination]:

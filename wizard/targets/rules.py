@@ -84,6 +84,25 @@ def rocm_clangs(tree: Tree) -> tuple[str, ...]:
     return tuple(re.findall(r"llvm/lib/clang/([\d.]+)/include", _rule(tree, "rocm_configure.bzl")))
 
 
+def cuda_libraries(tree: Tree) -> tuple[str, ...]:
+    """Without those that have checks of their own: the driver's stub, the static runtime and cuDNN."""
+    body = _function(_rule(tree, "cuda_configure.bzl"), "_find_libs")
+    names = re.findall(r'(?:_lib|_params)\(\s*"(\w+)"', body)
+    return tuple(name for name in dict.fromkeys(names) if name not in ("cuda", "cudart_static", "cudnn"))
+
+
+def rocm_libraries(tree: Tree) -> tuple[str, ...]:
+    """Those that the rule requires in a fixed folder. A last argument of True marks one as optional."""
+    body = _function(_rule(tree, "rocm_configure.bzl"), "_find_libs")
+    entry = r'"(\w+)",(?:\s*\w+,)*\s*rocm_config\.rocm_toolkit_path(?: \+ "/(\w+)")?,?\s*\)(, True)?'
+    found = re.findall(entry, body)
+    return tuple(f"{folder}/{name}".lstrip("/") for name, folder, optional in found if not optional)
+
+
+def _function(text: str, name: str) -> str:
+    return text.partition(f"\ndef {name}(")[2].partition("\ndef ")[0]
+
+
 def needs(tree: Tree, found: set[str]) -> tuple[Need, ...]:
     legacy = re.search(r'(?m)^[^#\n]*third_party/gpus:cuda_configure.bzl"', tree.text("WORKSPACE"))
     if "cuda-download" not in found or not legacy:

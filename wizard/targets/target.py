@@ -21,6 +21,7 @@ Trait = Literal[
     "patchelf-without-path",
     "nvcc-with-clang",    # its nvcc wrapper can drive a clang host
     "c++17",
+    "werror",             # its rc turns warnings into errors
     "prefers-clang",      # upstream tests it with clang
     "clang-only",
     "prefers-lld",        # a local clang is given the path of lld
@@ -64,8 +65,10 @@ Trait = Literal[
     "cc-library",
     "old-upb",            # vendors C code that newer clangs reject
     "python2-exports",    # the version scripts of its Python extensions name symbols of Python 2
+    "grpc-gettid",        # its gRPC defines gettid, which glibc has from 2.30
     "gold-on-power",
     "boringssl-on-s390x",
+    "unpinned-bazel",     # it has no .bazelversion
     "import-line",        # its .bazelrc is not tracked, and has to import ours
     "shared-rc",          # our block goes in a file that is the user's own
     "omp-on-power",       # a build step needs OMP_NUM_THREADS=1 on POWER
@@ -121,7 +124,11 @@ class Target(NamedTuple):
     configs: Mapping[str, tuple[str, ...]] = {}  # like `lines`; each is used if the rc defines it
     imports: Mapping[str, str] = {}  # likewise: files that are part of `rc`, and that only we import
     wheel: str = ""  # the installed framework that matters to it
-    python_modules: tuple[str, ...] = ()
+    python_packages: tuple[str, ...] = ()  # what its build imports from the machine's Python, with version bounds
+    packaging_modules: tuple[str, ...] = ()  # ... and what the step that makes the wheel does
+    programs: tuple[str, ...] = ()  # uncommon ones that its build steps call, each with a flag that it must accept
+    cuda_libraries: tuple[str, ...] = ()  # those of a toolkit that its rules look for
+    rocm_libraries: tuple[str, ...] = ()  # likewise; "hip/amdhip64" is looked for under ROCm's folder hip
     instruction_sets: tuple[str, ...] = ()  # those that its XNNPACK can turn off
     system_libs: tuple[str, ...] = ()
     rocm_clangs: tuple[str, ...] = ()  # the versions of ROCm's clang whose headers its rules declare

@@ -8,7 +8,7 @@ from typing import Any, cast
 from detectors.host import capture, macros
 from wizard.bazelrc.evaluate import Rc
 from wizard.errors import Refusal
-from wizard.targets import data, rules
+from wizard.targets import data, requirements, rules
 from wizard.targets.target import Target, Trait
 from wizard.targets.tree import Tree, marked, strings
 
@@ -40,6 +40,10 @@ _SCRIPT = {
     "test-configs": "test:v1",
     "excluded-tags": "oss_excluded",
 }
+# The gRPC revisions that define a gettid of their own, unless the checkout patches them.
+_GRPC_WITH_GETTID = r'name = "grpc",(?![^\]]*patch_file)[^\]]*(v1\.13\.0|69b6c04|4566c2a)'
+# These two call cudaGraphDebugDotPrint with no test for the version.
+_OLDEST_CUDA = {"2.12": {"cuda": "11.3"}, "2.13": {"cuda": "11.3"}}
 _XNNPACK_COMMITS = {"b9d4073": 0, "bbbaa73": 0, "dcbfffb": 1, "50037f8": 2}  # how many switches each has
 
 
@@ -65,7 +69,6 @@ def read(tree: Tree) -> Target:
     dependencies = tree.text("tensorflow/workspace2.bzl")
     marks |= marked(dependencies, {"old-upb": "upb-9effcbc"})
     xnnpack = capture(r"XNNPACK-(\w{7})", dependencies)
-    setup = tree.text(f"{_PACKAGE}/setup.py")
     bounds = re.search(r"check_bazel_version\('([\d.]+)'(?:, '([\d.]+)')?", script) or re.search(
         r"MIN_BAZEL_VERSION = '([\d.]+)'\s+_TF_MAX_BAZEL_VERSION = '([\d.]+)'", script
     )
@@ -76,10 +79,14 @@ def read(tree: Tree) -> Target:
         rc,
         marks,
         pythons=pythons,
-        bazel=tree.bazel() or (bounds[1] if bounds else ""),
+        bazel=tree.bazel() or _tested(version).get("bazel") or (bounds[1] if bounds else ""),
         bazel_range=tuple(filter(None, bounds.groups())) if bounds else (),
         downloads=rules.downloads(tree),
-        python_modules=() if pythons else ("numpy", *["keras_preprocessing"] * ("keras_preprocessing" in setup)),
+        python_packages=() if pythons else requirements.python_packages(tree),
+        packaging_modules=requirements.packaging_modules(tree),
+        programs=requirements.programs(tree),
+        cuda_libraries=rules.cuda_libraries(tree) if "cuda-search" in marks else (),
+        rocm_libraries=rules.rocm_libraries(tree),
         instruction_sets=rules.ALL_INSTRUCTION_SETS[: _XNNPACK_COMMITS.get(xnnpack, 4) if pythons else 0],
         system_libs=strings(tree.text("third_party/systemlibs/syslibs_configure.bzl"), "VALID_LIBS"),
         rocm_clangs=rules.rocm_clangs(tree),
@@ -98,7 +105,11 @@ def describe(version: str, root: str, rc: Rc, marks: set[str], **facts: Any) -> 
     marks |= {"python-download"} if facts["pythons"] else {"python-genrules"}
     marks |= set() if "wheel-target" in marks else {"python-script"}
     marks |= set() if "cuda-download" in marks else {"tensorrt"}
-    marks |= {"c++17"} if any("c++17" in flag.value for flag in rc.evaluate().flags) else set()
+    flags = [flag.value for flag in rc.evaluate().flags]
+    if any("c++17" in flag for flag in flags):
+        marks.add("c++17")
+    if any(flag.startswith("-Werror") for flag in flags):
+        marks.add("werror")
     marks |= {"links-driver"} if "cuda-search" in marks and "cuda-roots" not in marks else set()
     return Target(
         "tensorflow",
@@ -109,13 +120,17 @@ def describe(version: str, root: str, rc: Rc, marks: set[str], **facts: Any) -> 
         rc,
         cast(frozenset[Trait], frozenset(marks)),
         _commands(marks, rc),
-        tested=data.table("tested").get(data.series(version), {}),
-        oldest={"capability": "3.5"},
+        tested=_tested(version),
+        oldest={"capability": "3.5", **_OLDEST_CUDA.get(data.series(version), {})},
         lines=_lines(marks, rc),
         wheel="tensorflow",
         faults=data.faults("tensorflow", version),
         **facts,
     )
+
+
+def _tested(version: str) -> dict[str, str]:
+    return dict(data.table("tested").get(data.series(version), {}))
 
 
 def _build_marks(tree: Tree) -> set[str]:
@@ -126,6 +141,8 @@ def _build_marks(tree: Tree) -> set[str]:
     build_macros = tree.text("tensorflow/tensorflow.bzl")
     present = {
         "python2-exports": "init_%s" in build_macros,
+        "unpinned-bazel": not tree.bazel(),
+        "grpc-gettid": bool(re.search(_GRPC_WITH_GETTID, tree.text("tensorflow/workspace.bzl"))),
         "mpi-code": tree.has("third_party/mpi/mpi.bzl"),
         "wheel-target": 'name = "wheel"' in tree.text(f"{_PACKAGE}/BUILD", f"{_PACKAGE}/BUILD.bazel"),
         "patchelf": "patchelf" in packaging,

@@ -55,5 +55,6 @@ def read(tree: Tree) -> Target:
         lines=lines,
         instruction_sets=rules.ALL_INSTRUCTION_SETS,
         rocm_clangs=rules.rocm_clangs(tree),
+        rocm_libraries=rules.rocm_libraries(tree),
         needs=rules.needs(tree, traits),
     )

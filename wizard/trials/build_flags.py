@@ -66,7 +66,7 @@ def _toolchain_link_flags(sheet: Sheet, compiler: Compiler) -> list[str]:
     if choices["accelerator"] == "cpu":
         flags.append(f"-B{os.path.dirname(compiler.path)}")
         if picked := linker.picked_by_bazel(choices):
-            flags.append(f"-fuse-ld={picked.name}")
+            flags.append(f"-fuse-ld={picked}")
     elif choices["accelerator"] == "rocm" or choices.target.has("cuda-search"):
         flags.append(f"-B{choices['binutils'] or '/usr/bin'}")
     return [*flags, "-lstdc++", "-lm"]

@@ -10,6 +10,7 @@ from wizard.findings import Finding, error, note
 from wizard.trials.trial import Outcome
 
 _LONGEST_QUOTE = 300
+_ONLY_A_SUMMARY = re.compile(r"ld returned \d+ exit status|linker command failed")
 
 
 def failures(outcomes: Sequence[Outcome]) -> list[Outcome]:
@@ -38,7 +39,7 @@ def describe(outcome: Outcome) -> str:
     lines = [line.strip() for line in outcome.output.splitlines() if line.strip()]
     if not lines:
         return f"{summary}."
-    errors = [line for line in lines if re.search(r"error|fatal|not found", line)]
+    errors = [line for line in lines if re.search(r"error|fatal|not found", line) and not _ONLY_A_SUMMARY.search(line)]
     return f"{summary}: {(errors or lines)[0][:_LONGEST_QUOTE]}"
 
 

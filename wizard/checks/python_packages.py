@@ -1,0 +1,70 @@
+"""The packages that a release's build takes from the chosen Python."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+from packaging.version import Version
+
+from detectors.python import Python, installed_version, missing_modules
+from wizard.choices import Choices
+from wizard.findings import Finding, listed, warning
+
+_SETUPTOOLS_THAT_MAKES_WHEELS = Version("70.1")
+
+
+def check(choices: Choices, python: Python) -> Iterator[Finding]:
+    path = tuple(filter(None, choices["python-path"].split(":")))
+    requirements = _by_name(choices)
+    if missing := _missing(choices, python, tuple(requirements), path):
+        message = f"The build imports {listed(missing)}, which {python.path} lacks."
+        yield warning("python-modules", message, _pip(python, [requirements[name] for name in missing]), "python")
+    if missing := _missing_for_packaging(choices, python):
+        message = f"The last step of the build, which makes the wheel, needs {listed(missing)}. {python.path} lacks it."
+        yield warning("python-modules", message, _pip(python, missing), "python")
+    for name, requirement in requirements.items():
+        version = choices.machine.ask(installed_version, python, name, path) if requirement != name else None
+        if version and not _meets(version, requirement.removeprefix(name)):
+            message = f"{choices.target.title} asks for {requirement}, and {python.path} has {name} {version}."
+            yield warning("python-package-version", message, _pip(python, [requirement]), "python")
+
+
+def needs_shell_path(choices: Choices, python: Python) -> bool:
+    """Whether modules that the build imports come from the shell's PYTHONPATH, as on many clusters."""
+    path, modules = tuple(choices.host.folders("PYTHONPATH")), tuple(_by_name(choices))
+    return bool(path) and _missing(choices, python, modules, path) != _missing(choices, python, modules, ())
+
+
+def _by_name(choices: Choices) -> dict[str, str]:
+    return {re.split(r"[<>=~!]", requirement)[0]: requirement for requirement in choices.target.python_packages}
+
+
+def _missing(choices: Choices, python: Python, modules: tuple[str, ...], path: tuple[str, ...]) -> list[str]:
+    if not modules:
+        return []
+    return list(choices.machine.ask(missing_modules, python, modules, path) or [])
+
+
+def _missing_for_packaging(choices: Choices, python: Python) -> list[str]:
+    if choices["goal"] != "wheel":
+        return []
+    path = tuple(choices.host.folders("PYTHONPATH"))  # that step runs in the user's shell
+    missing = _missing(choices, python, choices.target.packaging_modules, path)
+    if missing == ["wheel"]:
+        setuptools = choices.machine.ask(installed_version, python, "setuptools", path)
+        if setuptools and setuptools >= _SETUPTOOLS_THAT_MAKES_WHEELS:
+            return []
+    return missing
+
+
+def _meets(version: Version, bounds: str) -> bool:
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+    try:
+        return version in SpecifierSet(bounds)
+    except InvalidSpecifier:
+        return True  # a checkout's own typo says nothing about this Python
+
+
+def _pip(python: Python, requirements: Sequence[str]) -> str:
+    return shlex.join([python.path, "-m", "pip", "install", *requirements])
