@@ -63,7 +63,8 @@ class Bazel:
 
     def run(self, command, *words, env=None):
         flags = ["--noenable_bzlmod"] * (self.major > 6)
-        line = [self.prefix / "bin/bazel", "--batch", f"--output_base={self.root}", command, *flags, *words]
+        startup = ["--batch", f"--output_base={self.root}"] if self.root else ["--batch"]
+        line = [self.prefix / "bin/bazel", *startup, command, *flags, *words]
         return subprocess.run(
             ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "-", *line],
             cwd=self.project.root,

@@ -85,7 +85,7 @@ def test_choices_reach_a_rule_past_a_repeated_config_and_a_stale_shell(real, baz
     project = real("2.15")
     without_cuda_rules(project)
     assert (
-        project.run("--cuda-path", toolchains / "cuda-12.2", "--cuda-capabilities=8.6", "--compiler=clang-16").status
+        project.run("--cuda-path", toolchains / "cuda-12.2", "--cuda-capabilities=8.6", "--compiler=clang-19").status
         == 0
     )
     wanted = {
@@ -132,3 +132,14 @@ def test_libmpi_fails_without_the_wizards_lines_and_loads_with_them(real, bazel,
     project.run(*flags)
     cured = runner.run("build", "--incompatible_strict_action_env", "//tool:all")
     assert cured.returncode == 0, cured.stderr
+
+
+def test_the_output_root_holds_with_condas_bazel(real, bazel, tmp_path):
+    project = real("2.15")
+    runner = bazel(project)
+    runner.workspace()
+    root = tmp_path / "large-disk"
+    project.run("--accelerator=cpu", "--quick", "--bazel", runner.prefix / "bin/bazel", "--output-root", root)
+    runner.root = None
+    folders = runner.run("info", "output_base", "repository_cache").stdout.splitlines()
+    assert [line.partition(": ")[2].startswith(f"{root}/") for line in folders] == [True, True]

@@ -10,13 +10,14 @@ pytestmark = pytest.mark.real
 
 # The small toolkits have a compiler and a runtime only.
 PARTIAL = ["--ignore=cuda-components", "--ignore=nvml-header", "--ignore=cuda-too-new"]
+BY_CLANG_16 = ["--compiler=clang-16", "--cuda-compiler=clang", "--quick", "--force"]
 
 
 def trials(project, *flags):
     return {outcome.trial.id: outcome.problem for outcome in project.session(*map(str, flags)).evaluate().outcomes}
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang-16"])
+@pytest.mark.parametrize("compiler", ["gcc", "clang-16", "clang-19"])
 def test_a_sound_toolchain_passes_every_trial(real, toolchains, compiler):
     outcomes = trials(
         real("2.17"),
@@ -28,7 +29,7 @@ def test_a_sound_toolchain_passes_every_trial(real, toolchains, compiler):
         "--cxx11-abi=0",
         "--opt-flags=-O2",
     )
-    assert {"cuda-kernel", "cxx-toolchain", "abi-mismatch", "opt-flags"} <= outcomes.keys()
+    assert {"cuda-kernel", "cxx-toolchain", "strict-c", "shared-object", "abi-mismatch", "opt-flags"} <= outcomes.keys()
     assert not any(outcomes.values())
 
 
@@ -77,7 +78,7 @@ def test_blackwell_compiles_with_the_defaults_for_12_9(real, toolchains):
 
 def test_cub_needs_the_cure_that_clang_16_gets(real, toolchains, tmp_path):
     project = real("2.15")
-    project.run("--cuda-path", toolchains / "cuda-12.2", "--cuda-capabilities=8.6", "--compiler=clang-16")
+    project.run("--cuda-path", toolchains / "cuda-12.2", "--cuda-capabilities=8.6", *BY_CLANG_16)
     (tmp_path / "a.cu").write_text("#include <cub/block/block_reduce.cuh>\n")
     command = [
         "clang-16",
@@ -121,10 +122,10 @@ def test_the_foreseen_offsetof_flag_is_the_one_that_works(real, compiler):
         if one.trial.id == "offsetof"
     ]
     assert (outcome.problem, outcome.cure) == ("", "")
-    bare = [word for word in outcome.trial.command[:-1] if not word.startswith("-Wno")]
-    assert (
-        subprocess.run([*bare, "-xc", "-"], input=outcome.trial.source, text=True, capture_output=True).returncode != 0
-    )
+    (command,), ((_, source),) = outcome.trial.commands, outcome.trial.files
+    bare = [word for word in command[:-2] if not word.endswith("-extensions")]
+    failed = subprocess.run([*bare, "-fsyntax-only", "-xc", "-"], input=source, text=True, capture_output=True)
+    assert "offsetof" in failed.stderr
 
 
 def test_instruction_sets_are_turned_off_only_where_they_fail(real):
