@@ -40,6 +40,9 @@ def test_1_12_gets_its_import_line_once_and_python_2(world, tf):
     project = tf("1.12")
     (project.root / ".bazelrc").write_text("build --mine\nimport /old/place/.tf_configure.bazelrc\n")
     python = world.python("2.7.18", "opt/python2")
+    project.run("--python", python)
+    assert "tools/bazel.rc" not in (project.root / ".bazelrc").read_text()  # Bazel 0.15 reads it by itself
+    world.program("usr/bin/bazel", "echo bazel 0.19.2")
     for _ in range(2):
         assert project.run("--python", python).problems == set()
     assert (project.root / ".bazelrc").read_text().splitlines() == [

@@ -96,7 +96,7 @@ def _import_line(sheet: Sheet, choices: Choices) -> None:
     lines = [
         line for line in text.splitlines() if not (line.startswith("import") and any(name in line for name in ours))
     ]
-    version = choices.bazel and choices.bazel.version
-    if not version or version >= Version("0.19"):  # these no longer read the release's own rc by themselves
+    version = (choices.bazel and choices.bazel.version) or Version(choices.target.bazel or "0")
+    if version >= Version("0.19"):  # these no longer read the release's own rc by themselves
         lines.insert(0, f"import {word(f'{root}/tools/bazel.rc')}")
     sheet.files[f"{root}/.bazelrc"] = "\n".join([*lines, f"import {word(sheet.rc_path)}", ""])
