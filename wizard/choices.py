@@ -16,8 +16,8 @@ from detectors.python import Python
 from detectors.rocm import Rocm
 from detectors.wheels import Wheel
 from wizard.capabilities import Capability
-from wizard.findings import Finding
 from wizard.machine import Machine
+from wizard.model.findings import Finding
 from wizard.request import Value
 from wizard.targets.target import Target
 

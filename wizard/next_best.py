@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wizard import settle
 from wizard.choices import Choices, FailedToolchain
-from wizard.findings import Finding, note
+from wizard.model.findings import Finding, note
 from wizard.settle import Attempt
 from wizard.trials import verdict
 from wizard.trials.trial import Outcome

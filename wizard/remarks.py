@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from wizard.bazelrc.syntax import flags, split
 from wizard.choices import Choices
 from wizard.emit.sheet import Sheet
-from wizard.findings import Finding, listed, note, warning
+from wizard.model.findings import Finding, listed, note, warning
 from wizard.options import OPTIONS
 from wizard.request import Layer, Value
 from wizard.saved import Saved

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wizard.findings import Finding, error, note
+from wizard.model.findings import Finding, error, note
 from wizard.options import OPTIONS
 
 _DELIBERATE = ("preset", "flag", "edit")

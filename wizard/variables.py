@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from wizard.choices import Choices
-from wizard.findings import Finding, error, listed, note, warning
+from wizard.model.findings import Finding, error, listed, note, warning
 from wizard.options import OPTIONS, Option, Place, parse
 from wizard.options.parsers import switch
 from wizard.request import Layer, Value

@@ -22,7 +22,7 @@ from wizard.checks import (
     tools,
 )
 from wizard.choices import Choices
-from wizard.findings import Finding
+from wizard.model.findings import Finding
 
 __all__ = ["advice", "bazel", "check", "compilers", "cuda", "gpus", "libraries", "python", "rocm", "system", "tools"]
 

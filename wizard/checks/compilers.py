@@ -10,7 +10,7 @@ from wizard import conditions, nvidia
 from wizard.checks import cpu, gpus, tested
 from wizard.checks.advice import install
 from wizard.choices import HERMETIC, Choices, Cuda
-from wizard.findings import Finding, error, note, warning
+from wizard.model.findings import Finding, error, note, warning
 
 _OLDEST_FOR_CXX17 = {"gcc": 7, "clang": 5}
 _PAIR = ("compiler", "cuda-compiler", "cuda-path", "cuda-version")

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 
 from wizard.choices import Choices
-from wizard.findings import Finding, listed, warning
+from wizard.model.findings import Finding, listed, warning
 
 # The extensions that compilers use unasked. Virtual machines hide others that do not matter.
 _INSTRUCTIONS = re.compile(r"avx\w*|sse4_[12]|ssse3|fma|f16c|bmi[12]|amx_\w+|sve2?")

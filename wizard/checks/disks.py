@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from detectors.system import disk
 from wizard.bazelrc.evaluate import Effect
 from wizard.choices import Choices
-from wizard.findings import Finding, error, warning
+from wizard.model.findings import Finding, error, warning
 
 _GIB = 1 << 30
 _BUILD_SPACE = 16 * _GIB

@@ -8,7 +8,7 @@ from detectors.compilers import Compiler
 from wizard import capabilities, nvidia
 from wizard.capabilities import Capability
 from wizard.choices import Choices, Cuda
-from wizard.findings import Finding, error, listed, note, warning
+from wizard.model.findings import Finding, error, listed, note, warning
 
 
 def check(choices: Choices) -> Iterator[Finding]:

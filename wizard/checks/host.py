@@ -7,7 +7,7 @@ from packaging.version import Version
 
 from detectors.operating_system import c_library
 from wizard.choices import HERMETIC, Choices
-from wizard.findings import Finding, listed, warning
+from wizard.model.findings import Finding, listed, warning
 
 _GLIBC_WITH_GETTID = Version("2.30")
 _GLIBC_OF_DOWNLOADED_PYTHON = Version("2.17")

@@ -8,7 +8,7 @@ from detectors.cuda_libraries import KINDS, Library
 from wizard.checks import gpus, tested
 from wizard.checks.advice import cuda_packages, install
 from wizard.choices import Choices, Cuda
-from wizard.findings import Finding, error, warning
+from wizard.model.findings import Finding, error, warning
 from wizard.targets.target import Target
 
 _CUDNN = ("cudnn-version", "cudnn-path")

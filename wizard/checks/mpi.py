@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wizard.checks.advice import install
 from wizard.choices import Choices
-from wizard.findings import Finding, error, note
+from wizard.model.findings import Finding, error, note
 
 
 def check(choices: Choices) -> Iterator[Finding]:

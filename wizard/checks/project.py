@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from detectors import patches
 from wizard.choices import Choices
 from wizard.errors import suggestion
-from wizard.findings import Finding, error, listed, note, warning
+from wizard.model.findings import Finding, error, listed, note, warning
 
 
 def check(choices: Choices) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from detectors.python import Python
 from wizard.checks import python_packages, tested
 from wizard.checks.advice import install
 from wizard.choices import Choices
-from wizard.findings import Finding, error, listed, note, warning
+from wizard.model.findings import Finding, error, listed, note, warning
 
 
 def check(choices: Choices) -> Iterator[Finding]:

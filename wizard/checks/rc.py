@@ -10,7 +10,7 @@ from wizard.checks import disks
 from wizard.emit.bazel import command, is_imported
 from wizard.emit.sheet import Expectation, Sheet
 from wizard.errors import suggestion
-from wizard.findings import Finding, error, note, warning
+from wizard.model.findings import Finding, error, note, warning
 from wizard.options import OPTIONS
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from detectors.rocm import COMPONENTS, Rocm, has_library, has_library_in
 from wizard.choices import Choices
-from wizard.findings import Finding, error, listed, warning
+from wizard.model.findings import Finding, error, listed, warning
 
 _OLD_LIBRARIES = ("rocblas", "rocfft", "hiprand", "miopen", "rccl", "hipcc")
 _AMD = "from AMD's repository (rocm.docs.amd.com), or without root in AMD's rocm/dev-ubuntu container"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from detectors.system import can_make
 from wizard.choices import Choices
-from wizard.findings import Finding, error, note, warning
+from wizard.model.findings import Finding, error, note, warning
 from wizard.options import OPTIONS
 
 _GIB = 1 << 30

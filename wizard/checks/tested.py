@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
-from wizard.findings import Finding, warning
+from wizard.model.findings import Finding, warning
 from wizard.targets.target import Target
 
 

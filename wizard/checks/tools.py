@@ -9,7 +9,7 @@ from detectors.process import Run
 from wizard.checks.advice import install
 from wizard.checks.compilers import needs_lld
 from wizard.choices import HERMETIC, Choices
-from wizard.findings import Finding, error, note, warning
+from wizard.model.findings import Finding, error, note, warning
 
 _BASIC = ("bash", "cp", "sed", "grep", "find")  # outside /usr/bin on NixOS
 _PACKAGE_OF = {"realpath": "coreutils", "hexdump": "bsdextrautils"}

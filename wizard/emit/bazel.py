@@ -10,7 +10,7 @@ from wizard.bazelrc.syntax import flag, flags, word
 from wizard.choices import Choices
 from wizard.conditions import select
 from wizard.emit.sheet import Sheet
-from wizard.findings import warning
+from wizard.model.findings import warning
 from wizard.textfile import checksum, read_text
 
 ENV_FILE = ".tf_configure.env"

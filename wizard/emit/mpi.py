@@ -5,7 +5,7 @@ import re
 
 from wizard.choices import Choices
 from wizard.emit.sheet import Sheet
-from wizard.findings import error
+from wizard.model.findings import error
 from wizard.textfile import read_text
 
 _FOLDER = "third_party/mpi"

@@ -4,7 +4,7 @@ from wizard import cures
 from wizard.checks import tools
 from wizard.choices import Choices
 from wizard.emit.sheet import Sheet
-from wizard.findings import listed
+from wizard.model.findings import listed
 
 
 def emit(sheet: Sheet, choices: Choices) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wizard.bazelrc.syntax import flag, quote
 from wizard.choices import Choices
-from wizard.findings import Finding, note
+from wizard.model.findings import Finding, note
 from wizard.targets.target import Target
 from wizard.textfile import checksum
 

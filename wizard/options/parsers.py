@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wizard import capabilities
 from wizard.bazelrc.syntax import LONG_FORMS
 from wizard.errors import suggestion
-from wizard.findings import listed
+from wizard.model.findings import listed
 from wizard.options.option import Option
 from wizard.targets.target import VERSION
 

@@ -12,8 +12,8 @@ from detectors.nvml_header import Header
 from detectors.scan import Scan, Unusable
 from wizard import capabilities, checks
 from wizard.choices import Cuda
-from wizard.findings import error, listed
 from wizard.machine import Machine
+from wizard.model.findings import error, listed
 from wizard.resolve.resolver import Resolver, starts
 
 

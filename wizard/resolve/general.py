@@ -7,7 +7,7 @@ from detectors.host import Host
 from detectors.python import Python
 from wizard import checks
 from wizard.checks import python_packages
-from wizard.findings import error, listed, note
+from wizard.model.findings import error, listed, note
 from wizard.resolve.resolver import Resolver
 
 _ONLY_INSTALLED = ("pyenv", "uv", "conda")

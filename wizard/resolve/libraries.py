@@ -2,7 +2,7 @@
 
 from detectors.cuda_libraries import Library
 from wizard import checks
-from wizard.findings import Finding, note
+from wizard.model.findings import Finding, note
 from wizard.resolve.cuda_candidates import installed
 from wizard.resolve.resolver import Resolver, starts
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from detectors.scan import Unusable
 from wizard.choices import Choices, FailedToolchain
-from wizard.findings import Finding, error, note, score
+from wizard.model.findings import Finding, error, note, score
 from wizard.options import OPTIONS
 from wizard.request import Layer, Value
 

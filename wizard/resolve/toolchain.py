@@ -8,7 +8,7 @@ from packaging.version import Version
 from detectors.compilers import Compiler
 from wizard import capabilities, checks
 from wizard.choices import HERMETIC, Cuda
-from wizard.findings import Finding, error, note
+from wizard.model.findings import Finding, error, note
 from wizard.resolve import cuda_candidates, libraries
 from wizard.resolve.resolver import Resolver
 

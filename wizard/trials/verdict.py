@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from detectors.host import Host, capture
 from wizard.checks.advice import install
 from wizard.choices import HERMETIC, Choices
-from wizard.findings import Finding, error, note
+from wizard.model.findings import Finding, error, note
 from wizard.trials.trial import Outcome
 
 _LONGEST_QUOTE = 300

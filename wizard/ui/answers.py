@@ -9,7 +9,7 @@ from detectors.cuda_libraries import KINDS
 from wizard import checks, nvidia
 from wizard.capabilities import Capability
 from wizard.choices import Choices, Cuda
-from wizard.findings import Finding
+from wizard.model.findings import Finding
 from wizard.options import OPTIONS, Option
 from wizard.resolve.cuda_candidates import nvml_for
 from wizard.ui.panels import describe

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 
-from wizard.findings import Finding
+from wizard.model.findings import Finding
 from wizard.options import OPTIONS, parse
 from wizard.pipeline import Session
 from wizard.request import Layer, Value

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wizard.checks.cuda import OWN_HEADER
-from wizard.findings import Finding
+from wizard.model.findings import Finding
 from wizard.options import OPTIONS, Option
 from wizard.pipeline import Report
 from wizard.request import Value

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TextIO
 
-from wizard.findings import Finding
+from wizard.model.findings import Finding
 from wizard.options import OPTIONS
 from wizard.pipeline import Report, Session
 from wizard.ui import rows

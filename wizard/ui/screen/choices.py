@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widgets.option_list import Option
 
 from wizard import variables
-from wizard.findings import Finding
+from wizard.model.findings import Finding
 from wizard.options import OPTIONS
 from wizard.pipeline import Report
 from wizard.request import Value

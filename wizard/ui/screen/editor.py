@@ -12,7 +12,7 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from wizard import capabilities
-from wizard.findings import Finding
+from wizard.model.findings import Finding
 from wizard.options import OPTIONS
 from wizard.pipeline import Session
 from wizard.request import Layer

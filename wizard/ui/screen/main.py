@@ -12,7 +12,7 @@ from textual.widgets import OptionList, Static
 
 from wizard import preset_files
 from wizard.errors import Refusal
-from wizard.findings import Finding
+from wizard.model.findings import Finding
 from wizard.options import OPTIONS
 from wizard.pipeline import Report, Session
 from wizard.request import Layer

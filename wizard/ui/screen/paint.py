@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from textual.content import Content
 from textual.widgets import Static
 
-from wizard.findings import Finding
+from wizard.model.findings import Finding
 from wizard.options import OPTIONS
 from wizard.ui.text import GLYPHS, printable, tilde
 

@@ -3,7 +3,7 @@
 from rich.cells import set_cell_size
 from textual.content import Content
 
-from wizard.findings import SEVERITIES
+from wizard.model.findings import SEVERITIES
 from wizard.pipeline import Report
 from wizard.targets.target import Target
 from wizard.ui.screen import paint
