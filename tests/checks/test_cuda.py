@@ -1,6 +1,6 @@
 import pytest
 
-from wizard import capabilities
+from wizard.model import capabilities
 
 
 @pytest.mark.parametrize("version", ["2.15", "2.17", "2.19", "2.21"])

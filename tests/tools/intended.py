@@ -2,7 +2,7 @@
 
 import re
 
-from wizard import capabilities
+from wizard.model import capabilities
 
 _FOUND = (
     r"\$(CC|CXX|BAZEL_COMPILER|\w+_INSTALL_PATH|TF_TENSORRT_VERSION|PYTHON_LIB_PATH|MPI_HOME|HIP_PLATFORM"

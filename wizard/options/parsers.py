@@ -6,9 +6,9 @@ import shlex
 from collections.abc import Callable
 from typing import NamedTuple
 
-from wizard import capabilities
 from wizard.bazelrc.syntax import LONG_FORMS
 from wizard.errors import suggestion
+from wizard.model import capabilities
 from wizard.model.findings import listed
 from wizard.options.option import Option
 from wizard.targets.target import VERSION

@@ -10,9 +10,10 @@ from detectors.cuda import Toolkit
 from detectors.cuda_libraries import Library
 from detectors.nvml_header import Header
 from detectors.scan import Scan, Unusable
-from wizard import capabilities, checks
+from wizard import checks
 from wizard.choices import Cuda
 from wizard.machine import Machine
+from wizard.model import capabilities
 from wizard.model.findings import error, listed
 from wizard.resolve.resolver import Resolver, starts
 

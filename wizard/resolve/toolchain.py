@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from detectors.compilers import Compiler
-from wizard import capabilities, checks
+from wizard import checks
 from wizard.choices import HERMETIC, Cuda
+from wizard.model import capabilities
 from wizard.model.findings import Finding, error, note
 from wizard.resolve import cuda_candidates, libraries
 from wizard.resolve.resolver import Resolver

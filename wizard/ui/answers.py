@@ -7,8 +7,8 @@ from packaging.version import Version
 
 from detectors.cuda_libraries import KINDS
 from wizard import checks, nvidia
-from wizard.capabilities import Capability
 from wizard.choices import Choices, Cuda
+from wizard.model.capabilities import Capability
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS, Option
 from wizard.resolve.cuda_candidates import nvml_for

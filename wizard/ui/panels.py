@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from detectors.cuda_libraries import KINDS
 from wizard import checks
-from wizard.capabilities import Capability
 from wizard.choices import Choices, Cuda
 from wizard.machine import Machine
+from wizard.model.capabilities import Capability
 from wizard.pipeline import Report
 
 GLYPHS = {"searching": "…", "found": "✓", "incomplete": "!", "absent": "–", "failed": "✗"}

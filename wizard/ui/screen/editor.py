@@ -11,7 +11,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from wizard import capabilities
+from wizard.model import capabilities
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS
 from wizard.pipeline import Session
