@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from detectors.compilers import Compiler
-from wizard import conditions, nvidia
+from wizard import conditions
 from wizard.checks import cpu, gpus, tested
 from wizard.checks.advice import install
 from wizard.choices import HERMETIC, Choices, Cuda
+from wizard.model import nvidia
 from wizard.model.findings import Finding, error, note, warning
 
 _OLDEST_FOR_CXX17 = {"gcc": 7, "clang": 5}

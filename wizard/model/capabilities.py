@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wizard import nvidia
+from wizard.model import nvidia
 
 
 class Capability(NamedTuple):

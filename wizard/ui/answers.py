@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from packaging.version import Version
 
 from detectors.cuda_libraries import KINDS
-from wizard import checks, nvidia
+from wizard import checks
 from wizard.choices import Choices, Cuda
+from wizard.model import nvidia
 from wizard.model.capabilities import Capability
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS, Option
