@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.tools import intended, pages
-from wizard.catalog import catalog
 from wizard.cures import CURES
+from wizard.model.catalog import catalog
 from wizard.options import OPTIONS
 from wizard.targets.data import table
 

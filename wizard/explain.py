@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
-from wizard.catalog import catalog
 from wizard.errors import Refusal
+from wizard.model.catalog import catalog
 from wizard.ui.text import Style, printable
 
 _PIECE = 1 << 20

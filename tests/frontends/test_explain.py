@@ -3,8 +3,8 @@ import tracemalloc
 
 import pytest
 
-from wizard.catalog import catalog
 from wizard.explain import diagnose, literal
+from wizard.model.catalog import catalog
 
 NOISE = "INFO: Analyzed target //a:b (1 packages loaded).\na.cc:1:1: warning: ‘x’ was not declared in this scope\n"  # noqa: RUF001
 FAILED = "ERROR: /src/BUILD:3:1: Executing genrule //:api failed: (Exit 1)\n"

@@ -19,7 +19,7 @@ import time
 from pathlib import Path
 
 from tests.tools import benchmark_scale, benchmark_screen
-from wizard.catalog import catalog
+from wizard.model.catalog import catalog
 from wizard.targets import locate
 
 WIZARD = str(Path(sys.executable).with_name("configure-wizard"))

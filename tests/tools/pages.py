@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from wizard.catalog import catalog
 from wizard.cli.tools import synopsis
+from wizard.model.catalog import catalog
 from wizard.options import OPTIONS
 
 DOCS = Path(__file__).parents[2] / "docs"

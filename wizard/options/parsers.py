@@ -157,7 +157,7 @@ def _words(text: str, pattern: str, example: str) -> list[str]:
 
 
 def _ids(text: str) -> str:
-    from wizard.catalog import catalog
+    from wizard.model.catalog import catalog
 
     words = _words(text, r".+", "")
     for word in words:
