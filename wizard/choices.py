@@ -15,9 +15,9 @@ from detectors.operating_system import macos_version
 from detectors.python import Python
 from detectors.rocm import Rocm
 from detectors.wheels import Wheel
-from wizard.machine import Machine
 from wizard.model.capabilities import Capability
 from wizard.model.findings import Finding
+from wizard.model.machine import Machine
 from wizard.request import Value
 from wizard.targets.target import Target
 

@@ -13,8 +13,8 @@ from wizard.choices import Choices
 from wizard.emit import bazel, emit
 from wizard.emit.sheet import Sheet
 from wizard.errors import Refusal
-from wizard.machine import Machine
 from wizard.model.findings import SEVERITIES, Finding, note
+from wizard.model.machine import Machine
 from wizard.next_best import TOOLCHAIN_OPTIONS, Tried
 from wizard.options import OPTIONS, Place
 from wizard.request import Layer, Value, merge

@@ -8,7 +8,7 @@ from typing import Any
 import presets
 from wizard import write
 from wizard.errors import Refusal, suggestion
-from wizard.machine import Machine
+from wizard.model.machine import Machine
 from wizard.options import OPTIONS, Option, Place, parse
 from wizard.options.parsers import path as parse_path
 from wizard.pipeline import Session

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from wizard import checks
 from wizard.choices import Choices, FailedToolchain
-from wizard.machine import Machine
 from wizard.model.findings import Finding, note, score
+from wizard.model.machine import Machine
 from wizard.options import OPTIONS
 from wizard.request import Layer
 from wizard.resolve import resolve

@@ -8,7 +8,7 @@ from textual import events
 
 from tests.support import screens
 from tests.support.screens import drive, play, settle, shown
-from wizard import machine
+from wizard.model import machine
 from wizard.ui import text
 from wizard.ui.screen.app import Wizard
 from wizard.ui.screen.paint import shorten

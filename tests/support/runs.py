@@ -10,7 +10,7 @@ from tests.support import checkouts
 from wizard.bazelrc.evaluate import Rc, load
 from wizard.bazelrc.syntax import parse
 from wizard.cli import arguments, main, start
-from wizard.machine import Machine
+from wizard.model.machine import Machine
 from wizard.options import Place
 from wizard.pipeline import Session
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from wizard.choices import Choices, FailedToolchain
-from wizard.machine import Machine
+from wizard.model.machine import Machine
 from wizard.request import Layer
 from wizard.resolve import features, general, toolchain
 from wizard.resolve.resolver import Resolver

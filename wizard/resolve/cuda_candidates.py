@@ -12,9 +12,9 @@ from detectors.nvml_header import Header
 from detectors.scan import Scan, Unusable
 from wizard import checks
 from wizard.choices import Cuda
-from wizard.machine import Machine
 from wizard.model import capabilities
 from wizard.model.findings import error, listed
+from wizard.model.machine import Machine
 from wizard.resolve.resolver import Resolver, starts
 
 

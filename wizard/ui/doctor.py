@@ -4,7 +4,7 @@ import shlex
 import sys
 
 from wizard import __version__
-from wizard.machine import SCANS
+from wizard.model.machine import SCANS
 from wizard.pipeline import Report, Session
 from wizard.ui import answers, panels, text
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from wizard.machine import SCANS
+from wizard.model.machine import SCANS
 from wizard.pipeline import Report, Session
 from wizard.ui import answers, text
 from wizard.write import Written

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from detectors.cuda_libraries import KINDS
 from wizard import checks
 from wizard.choices import Choices, Cuda
-from wizard.machine import Machine
 from wizard.model.capabilities import Capability
+from wizard.model.machine import Machine
 from wizard.pipeline import Report
 
 GLYPHS = {"searching": "…", "found": "✓", "incomplete": "!", "absent": "–", "failed": "✗"}
