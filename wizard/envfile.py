@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from wizard import shellvars, variables
-from wizard.choices import Choices
 from wizard.errors import Refusal
+from wizard.model.choices import Choices
 from wizard.options import OPTIONS, Place
 from wizard.request import Layer
 from wizard.targets.target import VERSION, Target

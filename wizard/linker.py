@@ -4,7 +4,7 @@ import os
 import re
 
 from detectors.host import Host, capture
-from wizard.choices import HERMETIC, Choices
+from wizard.model.choices import HERMETIC, Choices
 
 _FIRST_BAZEL_WITH_LLD = 5
 

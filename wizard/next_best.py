@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from wizard import settle
-from wizard.choices import Choices, FailedToolchain
+from wizard.model.choices import Choices, FailedToolchain
 from wizard.model.findings import Finding, note
 from wizard.settle import Attempt
 from wizard.trials import verdict

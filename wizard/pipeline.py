@@ -9,10 +9,10 @@ from wizard import cures, envfile, next_best, remarks, saved, settle, write
 from wizard.bazelrc import block
 from wizard.bazelrc.evaluate import Rc
 from wizard.checks import rc
-from wizard.choices import Choices
 from wizard.emit import bazel, emit
 from wizard.emit.sheet import Sheet
 from wizard.errors import Refusal
+from wizard.model.choices import Choices
 from wizard.model.findings import SEVERITIES, Finding, note
 from wizard.model.machine import Machine
 from wizard.next_best import TOOLCHAIN_OPTIONS, Tried

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from wizard.bazelrc.syntax import flags, split
-from wizard.choices import Choices
 from wizard.emit.sheet import Sheet
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, listed, note, warning
 from wizard.options import OPTIONS
 from wizard.request import Layer, Value

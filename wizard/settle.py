@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wizard import checks
-from wizard.choices import Choices, FailedToolchain
+from wizard.model.choices import Choices, FailedToolchain
 from wizard.model.findings import Finding, note, score
 from wizard.model.machine import Machine
 from wizard.options import OPTIONS

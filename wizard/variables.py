@@ -6,7 +6,7 @@ The environment, the env file and a taken-over rc are all read through here.
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, error, listed, note, warning
 from wizard.options import OPTIONS, Option, Place, parse
 from wizard.options.parsers import switch

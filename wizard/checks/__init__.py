@@ -21,7 +21,7 @@ from wizard.checks import (
     system,
     tools,
 )
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding
 
 __all__ = ["advice", "bazel", "check", "compilers", "cuda", "gpus", "libraries", "python", "rocm", "system", "tools"]

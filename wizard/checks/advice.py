@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable
 
 from detectors.cuda import components
-from wizard.choices import Choices, Cuda
+from wizard.model.choices import Choices, Cuda
 
 
 def install(choices: Choices, apt: str, dnf: str = "", conda: str = "") -> str:

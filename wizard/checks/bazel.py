@@ -6,7 +6,7 @@ from packaging.version import Version
 
 from detectors.bazel import Bazel
 from wizard.checks import tested
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, note, warning
 
 _FIX = "Put Bazelisk on PATH, which starts the right version and needs no root: github.com/bazelbuild/bazelisk"

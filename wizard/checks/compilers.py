@@ -9,8 +9,8 @@ from detectors.compilers import Compiler
 from wizard import conditions
 from wizard.checks import cpu, gpus, tested
 from wizard.checks.advice import install
-from wizard.choices import HERMETIC, Choices, Cuda
 from wizard.model import nvidia
+from wizard.model.choices import HERMETIC, Choices, Cuda
 from wizard.model.findings import Finding, error, note, warning
 
 _OLDEST_FOR_CXX17 = {"gcc": 7, "clang": 5}

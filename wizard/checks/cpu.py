@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, listed, warning
 
 # The extensions that compilers use unasked. Virtual machines hide others that do not matter.

@@ -6,7 +6,7 @@ from packaging.version import Version
 
 from wizard.checks import gpus, libraries, tested
 from wizard.checks.advice import cuda_packages, install
-from wizard.choices import Choices, Cuda
+from wizard.model.choices import Choices, Cuda
 from wizard.model.findings import Finding, error, listed, note
 from wizard.targets.target import Target, Trait
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from detectors.system import disk
 from wizard.bazelrc.evaluate import Effect
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, error, warning
 
 _GIB = 1 << 30

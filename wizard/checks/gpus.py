@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from detectors.compilers import Compiler
-from wizard.choices import Choices, Cuda
 from wizard.model import capabilities, nvidia
 from wizard.model.capabilities import Capability
+from wizard.model.choices import Choices, Cuda
 from wizard.model.findings import Finding, error, listed, note, warning
 
 

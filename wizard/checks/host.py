@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from detectors.operating_system import c_library
-from wizard.choices import HERMETIC, Choices
+from wizard.model.choices import HERMETIC, Choices
 from wizard.model.findings import Finding, listed, warning
 
 _GLIBC_WITH_GETTID = Version("2.30")

@@ -7,7 +7,7 @@ from packaging.version import Version
 from detectors.cuda_libraries import KINDS, Library
 from wizard.checks import gpus, tested
 from wizard.checks.advice import cuda_packages, install
-from wizard.choices import Choices, Cuda
+from wizard.model.choices import Choices, Cuda
 from wizard.model.findings import Finding, error, warning
 from wizard.targets.target import Target
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wizard.checks.advice import install
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, error, note
 
 

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 
 from detectors import patches
-from wizard.choices import Choices
 from wizard.errors import suggestion
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, error, listed, note, warning
 
 

@@ -8,7 +8,7 @@ from packaging.version import Version
 from detectors.python import Python
 from wizard.checks import python_packages, tested
 from wizard.checks.advice import install
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, error, listed, note, warning
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from packaging.version import Version
 
 from detectors.python import Python, installed_version, missing_modules
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, listed, warning
 
 _SETUPTOOLS_THAT_MAKES_WHEELS = Version("70.1")

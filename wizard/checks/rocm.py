@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from detectors.rocm import COMPONENTS, Rocm, has_library, has_library_in
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, error, listed, warning
 
 _OLD_LIBRARIES = ("rocblas", "rocfft", "hiprand", "miopen", "rccl", "hipcc")

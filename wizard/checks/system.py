@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from detectors.system import can_make
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, error, note, warning
 from wizard.options import OPTIONS
 

@@ -8,7 +8,7 @@ from detectors.host import Host
 from detectors.process import Run
 from wizard.checks.advice import install
 from wizard.checks.compilers import needs_lld
-from wizard.choices import HERMETIC, Choices
+from wizard.model.choices import HERMETIC, Choices
 from wizard.model.findings import Finding, error, note, warning
 
 _BASIC = ("bash", "cp", "sed", "grep", "find")  # outside /usr/bin on NixOS

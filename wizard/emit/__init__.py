@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from wizard.choices import Choices
 from wizard.emit import bazel, compiler, cuda, features, mpi, python, rocm, runtime
 from wizard.emit.sheet import Sheet
+from wizard.model.choices import Choices
 
 
 def emit(choices: Choices, cures: Sequence[str], output: str) -> Sheet:

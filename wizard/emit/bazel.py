@@ -7,9 +7,9 @@ from packaging.version import Version
 
 from wizard.bazelrc.evaluate import imported
 from wizard.bazelrc.syntax import flag, flags, word
-from wizard.choices import Choices
 from wizard.conditions import select
 from wizard.emit.sheet import Sheet
+from wizard.model.choices import Choices
 from wizard.model.findings import warning
 from wizard.textfile import checksum, read_text
 

@@ -3,10 +3,10 @@
 import os
 
 from detectors.cuda_libraries import Library
-from wizard.choices import HERMETIC, Choices, Cuda
 from wizard.emit import toolkit_links
 from wizard.emit.sheet import Sheet
 from wizard.model import capabilities
+from wizard.model.choices import HERMETIC, Choices, Cuda
 
 _CONFIGS = ("cuda", "cuda12", "cuda13", "using_cuda")
 _COMPILER_SETTING = "@local_config_cuda//:cuda_compiler"

@@ -3,10 +3,10 @@
 import os
 
 from wizard.bazelrc.syntax import flags, split, word
-from wizard.choices import Choices
 from wizard.conditions import holds, select
 from wizard.emit.compiler import cxx_driver
 from wizard.emit.sheet import Sheet
+from wizard.model.choices import Choices
 from wizard.options import OPTIONS
 
 _ANDROID = ("android-ndk", "android-ndk-api", "android-build-tools", "android-api", "android-sdk")

@@ -3,8 +3,8 @@
 import os
 import re
 
-from wizard.choices import Choices
 from wizard.emit.sheet import Sheet
+from wizard.model.choices import Choices
 from wizard.model.findings import error
 from wizard.textfile import read_text
 

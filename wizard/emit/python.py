@@ -3,8 +3,8 @@
 import shlex
 
 from wizard.bazelrc.syntax import quote
-from wizard.choices import Choices
 from wizard.emit.sheet import Sheet
+from wizard.model.choices import Choices
 
 
 def emit(sheet: Sheet, choices: Choices) -> None:

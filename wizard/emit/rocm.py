@@ -1,7 +1,7 @@
 """ROCm."""
 
-from wizard.choices import HERMETIC, Choices
 from wizard.emit.sheet import Sheet
+from wizard.model.choices import HERMETIC, Choices
 
 
 def emit(sheet: Sheet, choices: Choices) -> None:

@@ -2,8 +2,8 @@
 
 from wizard import cures
 from wizard.checks import tools
-from wizard.choices import Choices
 from wizard.emit.sheet import Sheet
+from wizard.model.choices import Choices
 from wizard.model.findings import listed
 
 

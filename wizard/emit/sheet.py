@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from wizard.bazelrc.syntax import flag, quote
-from wizard.choices import Choices
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding, note
 from wizard.targets.target import Target
 from wizard.textfile import checksum

@@ -5,7 +5,7 @@ import os
 from detectors.cuda_layout import Layout
 from detectors.cuda_libraries import Library
 from detectors.host import first
-from wizard.choices import Choices, Cuda
+from wizard.model.choices import Choices, Cuda
 
 # The rules demand the header of each library that they see.
 _HEADER_OF = {"libnvJitLink": "nvJitLink.h", "libnvrtc": "nvrtc.h"}

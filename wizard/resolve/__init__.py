@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wizard.choices import Choices, FailedToolchain
+from wizard.model.choices import Choices, FailedToolchain
 from wizard.model.machine import Machine
 from wizard.request import Layer
 from wizard.resolve import features, general, toolchain

@@ -11,8 +11,8 @@ from detectors.cuda_libraries import Library
 from detectors.nvml_header import Header
 from detectors.scan import Scan, Unusable
 from wizard import checks
-from wizard.choices import Cuda
 from wizard.model import capabilities
+from wizard.model.choices import Cuda
 from wizard.model.findings import error, listed
 from wizard.model.machine import Machine
 from wizard.resolve.resolver import Resolver, starts

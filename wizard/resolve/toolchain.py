@@ -7,8 +7,8 @@ from packaging.version import Version
 
 from detectors.compilers import Compiler
 from wizard import checks
-from wizard.choices import HERMETIC, Cuda
 from wizard.model import capabilities
+from wizard.model.choices import HERMETIC, Cuda
 from wizard.model.findings import Finding, error, note
 from wizard.resolve import cuda_candidates, libraries
 from wizard.resolve.resolver import Resolver

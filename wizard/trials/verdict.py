@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from detectors.host import Host, capture
 from wizard.checks.advice import install
-from wizard.choices import HERMETIC, Choices
+from wizard.model.choices import HERMETIC, Choices
 from wizard.model.findings import Finding, error, note
 from wizard.trials.trial import Outcome
 

@@ -7,9 +7,9 @@ from packaging.version import Version
 
 from detectors.cuda_libraries import KINDS
 from wizard import checks
-from wizard.choices import Choices, Cuda
 from wizard.model import nvidia
 from wizard.model.capabilities import Capability
+from wizard.model.choices import Choices, Cuda
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS, Option
 from wizard.resolve.cuda_candidates import nvml_for

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from detectors.cuda_libraries import KINDS
 from wizard import checks
-from wizard.choices import Choices, Cuda
 from wizard.model.capabilities import Capability
+from wizard.model.choices import Choices, Cuda
 from wizard.model.machine import Machine
 from wizard.pipeline import Report
 
