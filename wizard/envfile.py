@@ -6,8 +6,9 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from wizard import shellvars, variables
+from wizard import variables
 from wizard.errors import Refusal
+from wizard.inputs import shell_file as shellvars
 from wizard.model.choices import Choices
 from wizard.options import OPTIONS, Place
 from wizard.request import Layer

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from wizard import preset_files, shellvars
+from wizard import preset_files
 from wizard.errors import Refusal
+from wizard.inputs import shell_file as shellvars
 from wizard.options import OPTIONS, Place, parse
 from wizard.request import Layer, Value
 
