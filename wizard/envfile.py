@@ -6,15 +6,15 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from wizard import variables
 from wizard.errors import Refusal
 from wizard.inputs import shell_file as shellvars
+from wizard.inputs import variables
+from wizard.inputs.variables import Setting
 from wizard.model.choices import Choices
 from wizard.options import OPTIONS, Place
 from wizard.request import Layer
 from wizard.targets.target import VERSION, Target
 from wizard.textfile import checksum
-from wizard.variables import Setting
 
 FORMAT = 1
 _PREFIX = "CONFIGURE_WIZARD_"

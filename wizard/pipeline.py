@@ -12,6 +12,7 @@ from wizard.checks import rc
 from wizard.emit import bazel, emit
 from wizard.emit.sheet import Sheet
 from wizard.errors import Refusal
+from wizard.inputs.variables import Setting
 from wizard.model.choices import Choices
 from wizard.model.findings import SEVERITIES, Finding, note
 from wizard.model.machine import Machine
@@ -22,7 +23,6 @@ from wizard.targets import locate
 from wizard.targets.target import Target
 from wizard.trials import plan, runner, verdict
 from wizard.trials.trial import Outcome, Trial
-from wizard.variables import Setting
 
 _LEADING = ("wheel-has-library",)  # said before anything else: the build may not be needed at all
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wizard import variables
 from wizard.bazelrc import block
 from wizard.bazelrc.evaluate import Flag
 from wizard.bazelrc.syntax import Line, parse
+from wizard.inputs import variables
+from wizard.inputs.variables import Setting
 from wizard.options import Place
 from wizard.options.parsers import NO_FLAGS
 from wizard.request import Layer, Value
 from wizard.stock_lines import Reader
 from wizard.targets.target import Target
-from wizard.variables import Setting
 
 
 class Takeover(NamedTuple):

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets.option_list import Option
 
-from wizard import variables
+from wizard.inputs import variables
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS
 from wizard.pipeline import Report
