@@ -9,10 +9,10 @@ from typing import NamedTuple
 from wizard.errors import Refusal
 from wizard.inputs import shell_file as shellvars
 from wizard.inputs import variables
+from wizard.inputs.layers import Layer
 from wizard.inputs.variables import Setting
 from wizard.model.choices import Choices
 from wizard.options import OPTIONS, Place
-from wizard.request import Layer
 from wizard.targets.target import VERSION, Target
 from wizard.textfile import checksum
 

@@ -12,13 +12,13 @@ from wizard.checks import rc
 from wizard.emit import bazel, emit
 from wizard.emit.sheet import Sheet
 from wizard.errors import Refusal
+from wizard.inputs.layers import Layer, Value, merge
 from wizard.inputs.variables import Setting
 from wizard.model.choices import Choices
 from wizard.model.findings import SEVERITIES, Finding, note
 from wizard.model.machine import Machine
 from wizard.next_best import TOOLCHAIN_OPTIONS, Tried
 from wizard.options import OPTIONS, Place
-from wizard.request import Layer, Value, merge
 from wizard.targets import locate
 from wizard.targets.target import Target
 from wizard.trials import plan, runner, verdict

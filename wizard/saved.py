@@ -8,10 +8,10 @@ from wizard import envfile, takeover, write
 from wizard.emit.bazel import ENV_FILE
 from wizard.emit.sheet import rc_path
 from wizard.errors import Refusal
+from wizard.inputs.layers import Layer, Value
 from wizard.inputs.variables import BY_HAND, spellings
 from wizard.model.findings import warning
 from wizard.options import OPTIONS, Place
-from wizard.request import Layer, Value
 from wizard.targets.target import Target
 from wizard.textfile import read_text
 

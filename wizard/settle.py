@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wizard import checks
+from wizard.inputs.layers import Layer
 from wizard.model.choices import Choices, FailedToolchain
 from wizard.model.findings import Finding, note, score
 from wizard.model.machine import Machine
 from wizard.options import OPTIONS
-from wizard.request import Layer
 from wizard.resolve import resolve
 from wizard.targets.target import Target
 

@@ -7,10 +7,10 @@ from wizard.bazelrc import block
 from wizard.bazelrc.evaluate import Flag
 from wizard.bazelrc.syntax import Line, parse
 from wizard.inputs import variables
+from wizard.inputs.layers import Layer, Value
 from wizard.inputs.variables import Setting
 from wizard.options import Place
 from wizard.options.parsers import NO_FLAGS
-from wizard.request import Layer, Value
 from wizard.stock_lines import Reader
 from wizard.targets.target import Target
 

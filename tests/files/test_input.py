@@ -11,8 +11,8 @@ import pytest
 from wizard import preset_files
 from wizard.errors import Refusal
 from wizard.inputs import shell_file as shellvars
+from wizard.inputs.layers import Layer, Value
 from wizard.options import OPTIONS, Place, parse
-from wizard.request import Layer, Value
 
 SAMPLES = Path(__file__).parent / "samples"
 ALPHABET = "ab1.,;:= \t#\"'\\$`(){}[]-~/é%*!"

@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 
 from wizard import __version__
 from wizard.errors import Refusal, suggestion
+from wizard.inputs.layers import Layer, Value
 from wizard.options import OPTIONS, Option, Place, parse
-from wizard.request import Layer, Value
 
 COMMANDS = ("apply", "doctor", "explain", "preset", "options", "completion")
 _USAGE = """

@@ -6,11 +6,11 @@ The environment, the env file and a taken-over rc are all read through here.
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from wizard.inputs.layers import Layer, Value
 from wizard.model.choices import Choices
 from wizard.model.findings import Finding, error, listed, note, warning
 from wizard.options import OPTIONS, Option, Place, parse
 from wizard.options.parsers import switch
-from wizard.request import Layer, Value
 from wizard.targets.target import Target
 
 # Read below, by hand, or of no consequence once the rest is known.

@@ -15,10 +15,10 @@ from detectors.operating_system import macos_version
 from detectors.python import Python
 from detectors.rocm import Rocm
 from detectors.wheels import Wheel
+from wizard.inputs.layers import Value
 from wizard.model.capabilities import Capability
 from wizard.model.findings import Finding
 from wizard.model.machine import Machine
-from wizard.request import Value
 from wizard.targets.target import Target
 
 HERMETIC = Compiler("hermetic", "clang", Version("18"), "downloaded by Bazel")

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from wizard.inputs.layers import Layer
 from wizard.model.choices import Choices, FailedToolchain
 from wizard.model.machine import Machine
-from wizard.request import Layer
 from wizard.resolve import features, general, toolchain
 from wizard.resolve.resolver import Resolver
 from wizard.targets.target import Target

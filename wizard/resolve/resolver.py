@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from detectors.scan import Unusable
+from wizard.inputs.layers import Layer, Value
 from wizard.model.choices import Choices, FailedToolchain
 from wizard.model.findings import Finding, error, note, score
 from wizard.options import OPTIONS
-from wizard.request import Layer, Value
 
 T = TypeVar("T")
 

@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 
+from wizard.inputs.layers import Layer, Value
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS, parse
 from wizard.pipeline import Session
-from wizard.request import Layer, Value
 
 _EXPECTED_NAME = re.compile(r"python|pypy|clang|gcc|g\+\+|^c(c|\+\+)$|bazel")
 

@@ -6,9 +6,9 @@ from typing import Any
 import questionary
 from questionary import Choice
 
+from wizard.inputs.layers import Layer
 from wizard.options import OPTIONS
 from wizard.pipeline import Report, Session
-from wizard.request import Layer
 from wizard.ui import answers, editing, rows, text
 
 _TYPE = "\0type"

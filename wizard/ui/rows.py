@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from wizard.checks.cuda import OWN_HEADER
+from wizard.inputs.layers import Value
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS, Option
 from wizard.pipeline import Report
-from wizard.request import Value
 
 
 class Row(NamedTuple):

@@ -8,10 +8,10 @@ from textual.content import Content
 from textual.widgets.option_list import Option
 
 from wizard.inputs import variables
+from wizard.inputs.layers import Value
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS
 from wizard.pipeline import Report
-from wizard.request import Value
 from wizard.ui import panels, rows
 from wizard.ui.rows import Row
 from wizard.ui.screen import paint

@@ -11,11 +11,11 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from wizard.inputs.layers import Layer
 from wizard.model import capabilities
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS
 from wizard.pipeline import Session
-from wizard.request import Layer
 from wizard.ui import answers, editing
 from wizard.ui.answers import Answer
 from wizard.ui.screen import paint

@@ -12,10 +12,10 @@ from textual.widgets import OptionList, Static
 
 from wizard import preset_files
 from wizard.errors import Refusal
+from wizard.inputs.layers import Layer
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS
 from wizard.pipeline import Report, Session
-from wizard.request import Layer
 from wizard.ui import editing, panels
 from wizard.ui.screen import lookups, paint
 from wizard.ui.screen.base import Responsive

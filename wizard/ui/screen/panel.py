@@ -10,8 +10,8 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from wizard.inputs.layers import Layer
 from wizard.pipeline import Session
-from wizard.request import Layer
 from wizard.ui import answers, panels
 from wizard.ui.screen import paint
 from wizard.ui.screen.dialogs import CLOSE, Dialog

@@ -14,8 +14,8 @@ from textual.widgets import Static
 
 from wizard import write
 from wizard.errors import Refusal
+from wizard.inputs.layers import Layer
 from wizard.pipeline import Report, Session
-from wizard.request import Layer
 from wizard.ui.screen import paint
 from wizard.ui.screen.dialogs import Dialog
 
