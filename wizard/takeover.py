@@ -8,10 +8,10 @@ from wizard.bazelrc.evaluate import Flag
 from wizard.bazelrc.syntax import Line, parse
 from wizard.inputs import variables
 from wizard.inputs.layers import Layer, Value
+from wizard.inputs.stock_lines import Reader
 from wizard.inputs.variables import Setting
 from wizard.options import Place
 from wizard.options.parsers import NO_FLAGS
-from wizard.stock_lines import Reader
 from wizard.targets.target import Target
 
 
