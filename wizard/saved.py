@@ -4,11 +4,12 @@ import os
 import re
 from typing import NamedTuple
 
-from wizard import takeover, write
+from wizard import write
 from wizard.emit.bazel import ENV_FILE
 from wizard.emit.sheet import rc_path
 from wizard.errors import Refusal
 from wizard.inputs import env_file as envfile
+from wizard.inputs import takeover
 from wizard.inputs.layers import Layer, Value
 from wizard.inputs.variables import BY_HAND, spellings
 from wizard.model.findings import warning
