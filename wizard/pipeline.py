@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wizard import cures, next_best, remarks, saved, settle, write
+from wizard import cures, next_best, remarks, settle, write
 from wizard.bazelrc import block
 from wizard.bazelrc.evaluate import Rc
 from wizard.checks import rc
@@ -13,6 +13,7 @@ from wizard.emit import bazel, emit
 from wizard.emit.sheet import Sheet
 from wizard.errors import Refusal
 from wizard.inputs import env_file as envfile
+from wizard.inputs import saved
 from wizard.inputs.layers import Layer, Value, merge
 from wizard.inputs.variables import Setting
 from wizard.model.choices import Choices

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from wizard.bazelrc.syntax import flags, split
 from wizard.emit.sheet import Sheet
 from wizard.inputs.layers import Layer, Value
+from wizard.inputs.saved import Saved
 from wizard.model.choices import Choices
 from wizard.model.findings import Finding, listed, note, warning
 from wizard.options import OPTIONS
-from wizard.saved import Saved
 from wizard.textfile import checksum
 
 
