@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from wizard import preset_files
 from wizard.errors import Refusal
+from wizard.inputs import preset_files
 from wizard.inputs import shell_file as shellvars
 from wizard.inputs.layers import Layer, Value
 from wizard.options import OPTIONS, Place, parse

@@ -17,7 +17,7 @@ from wizard.targets.target import Target
 def setup(arguments: Namespace, place: Place, start: str) -> Setup:
     layers = []
     if arguments.preset:
-        from wizard import preset_files
+        from wizard.inputs import preset_files
 
         layers = [preset_files.load(name, place) for name in arguments.preset]
     layers.append(flags.layer(arguments, place))

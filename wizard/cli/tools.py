@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Callable, Sequence
 
 import presets
-from wizard import preset_files
 from wizard.cli import arguments
 from wizard.errors import Refusal, suggestion
+from wizard.inputs import preset_files
 from wizard.options import OPTIONS, Option, Place
 from wizard.pipeline import Session
 from wizard.textfile import read_text

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from textual.content import Content
 
 import presets
-from wizard import preset_files
+from wizard.inputs import preset_files
 from wizard.options import Place
 from wizard.ui.rows import Row
 from wizard.ui.screen import paint

@@ -10,8 +10,8 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
-from wizard import preset_files
 from wizard.errors import Refusal
+from wizard.inputs import preset_files
 from wizard.inputs.layers import Layer
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS
