@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from wizard import settle
 from wizard.model.choices import Choices, FailedToolchain
 from wizard.model.findings import Finding, note
-from wizard.settle import Attempt
+from wizard.resolve import search as settle
+from wizard.resolve.search import Attempt
 from wizard.trials import verdict
 from wizard.trials.trial import Outcome
 
