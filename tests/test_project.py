@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.tools import intended, pages
-from wizard.cures import CURES
 from wizard.model.catalog import catalog
 from wizard.options import OPTIONS
+from wizard.resolve.workarounds import CURES
 from wizard.targets.data import table
 
 ROOT = Path(__file__).parents[1]

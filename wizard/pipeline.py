@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wizard import cures, next_best, remarks, write
+from wizard import next_best, remarks, write
 from wizard.bazelrc import block
 from wizard.bazelrc.evaluate import Rc
 from wizard.checks import rc
@@ -22,6 +22,7 @@ from wizard.model.machine import Machine
 from wizard.next_best import TOOLCHAIN_OPTIONS, Tried
 from wizard.options import OPTIONS, Place
 from wizard.resolve import search as settle
+from wizard.resolve import workarounds as cures
 from wizard.targets import locate
 from wizard.targets.target import Target
 from wizard.trials import plan, runner, verdict

@@ -4,9 +4,9 @@ import os
 
 from detectors.host import Host, capture, is_program
 from wizard.checks import compilers, cpu
-from wizard.cures import CURES, Cure
 from wizard.emit.sheet import Sheet
 from wizard.model.choices import HERMETIC, Choices
+from wizard.resolve.workarounds import CURES, Cure
 
 
 def emit(sheet: Sheet, choices: Choices) -> None:

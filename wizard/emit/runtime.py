@@ -1,10 +1,10 @@
 """PATH and LD_LIBRARY_PATH of the tools that the build runs. They are pinned only where they must be."""
 
-from wizard import cures
 from wizard.checks import tools
 from wizard.emit.sheet import Sheet
 from wizard.model.choices import Choices
 from wizard.model.findings import listed
+from wizard.resolve import workarounds as cures
 
 
 def emit(sheet: Sheet, choices: Choices) -> None:

@@ -6,11 +6,11 @@ import shlex
 
 from wizard.bazelrc.evaluate import Flag
 from wizard.bazelrc.syntax import Line, comment, flag, flags
-from wizard.cures import CURES
 from wizard.emit.sheet import STATE
 from wizard.inputs import variables
 from wizard.inputs.variables import Setting
 from wizard.options import OPTIONS
+from wizard.resolve.workarounds import CURES
 
 _CUDA, _CLANG = {"TF_NEED_CUDA": "1"}, {"TF_NEED_CUDA": "1", "TF_CUDA_CLANG": "1"}
 _NVCC = {"TF_NEED_CUDA": "1", "TF_NVCC_CLANG": "1"}

@@ -9,9 +9,10 @@ import os
 from typing import NamedTuple
 
 from detectors.compilers import Compiler
-from wizard import cures, linker
+from wizard import linker
 from wizard.bazelrc.evaluate import Effect, Flag
 from wizard.emit.sheet import Sheet
+from wizard.resolve import workarounds as cures
 from wizard.trials.safe_flags import only_harmless
 from wizard.trials.trial import Pairs
 

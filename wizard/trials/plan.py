@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from detectors.compilers import Compiler
-from wizard import cures
 from wizard.bazelrc.evaluate import Effect
 from wizard.checks import cpu
 from wizard.emit.sheet import Sheet
 from wizard.model.choices import HERMETIC, Choices, Cuda
+from wizard.resolve import workarounds as cures
 from wizard.trials import build_flags, sources
 from wizard.trials.build_flags import BuildFlags
 from wizard.trials.safe_flags import only_harmless
