@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wizard import linker
+from wizard.checks import linker
 from wizard.model.choices import HERMETIC, Choices
 
 LIBRARY_PATH = "library-path="  # the one cure with a value: the folders that the compiler itself needs

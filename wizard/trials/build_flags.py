@@ -9,8 +9,8 @@ import os
 from typing import NamedTuple
 
 from detectors.compilers import Compiler
-from wizard import linker
 from wizard.bazelrc.evaluate import Effect, Flag
+from wizard.checks import linker
 from wizard.emit.sheet import Sheet
 from wizard.resolve import workarounds as cures
 from wizard.trials.safe_flags import only_harmless
