@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wizard import next_best, write
+from wizard import write
 from wizard.bazelrc import block
 from wizard.bazelrc.evaluate import Rc
 from wizard.checks import rc
@@ -20,13 +20,13 @@ from wizard.inputs.variables import Setting
 from wizard.model.choices import Choices
 from wizard.model.findings import SEVERITIES, Finding, note
 from wizard.model.machine import Machine
-from wizard.next_best import TOOLCHAIN_OPTIONS, Tried
 from wizard.options import OPTIONS, Place
 from wizard.resolve import search as settle
 from wizard.resolve import workarounds as cures
 from wizard.targets import locate
 from wizard.targets.target import Target
-from wizard.trials import plan, runner, verdict
+from wizard.trials import next_best, plan, runner, verdict
+from wizard.trials.next_best import TOOLCHAIN_OPTIONS, Tried
 from wizard.trials.trial import Outcome, Trial
 
 _LEADING = ("wheel-has-library",)  # said before anything else: the build may not be needed at all
