@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from detectors.host import names, read
 from detectors.system import can_make
-from wizard import links
 from wizard.emit.sheet import STATE, Sheet
 from wizard.errors import Refusal
 from wizard.textfile import checksum, encode
+from wizard.trials import links
 
 _KEPT_BACKUPS = 10
 _STAGED = ".configure-wizard-new"

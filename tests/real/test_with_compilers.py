@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from tests.support import checkouts
-from wizard import links
+from wizard.trials import links
 
 pytestmark = pytest.mark.real
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from detectors.host import Host
-from wizard import links
 from wizard.model.machine import Job, Machine
+from wizard.trials import links
 from wizard.trials.trial import Outcome, Trial
 
 _PROBES_PER_COMPILE = 12  # a compile may take as long as this many probes
