@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wizard import write
 from wizard.bazelrc import block
 from wizard.bazelrc.evaluate import Rc
 from wizard.checks import rc
@@ -21,6 +20,7 @@ from wizard.model.choices import Choices
 from wizard.model.findings import SEVERITIES, Finding, note
 from wizard.model.machine import Machine
 from wizard.options import OPTIONS, Place
+from wizard.output import write
 from wizard.resolve import search as settle
 from wizard.resolve import workarounds as cures
 from wizard.targets import locate

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from wizard import write
+from wizard.output import write
 
 
 @pytest.fixture

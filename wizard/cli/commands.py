@@ -6,13 +6,13 @@ import sys
 from argparse import Namespace
 
 from detectors.host import Host
-from wizard import write
 from wizard.cli.start import setup
 from wizard.errors import Refusal
 from wizard.inputs.layers import Layer
 from wizard.model.findings import note
 from wizard.model.machine import Machine
 from wizard.options import Place
+from wizard.output import write
 from wizard.pipeline import Report, Session
 from wizard.ui import text
 

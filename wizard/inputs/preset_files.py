@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import presets
-from wizard import write
 from wizard.errors import Refusal, suggestion
 from wizard.inputs.layers import Layer, Value
 from wizard.model.machine import Machine
 from wizard.options import OPTIONS, Option, Place, parse
 from wizard.options.parsers import path as parse_path
+from wizard.output import write
 from wizard.pipeline import Session
 from wizard.resolve import resolve
 from wizard.targets.target import Target

@@ -4,7 +4,6 @@ import os
 import re
 from typing import NamedTuple
 
-from wizard import write
 from wizard.emit.bazel import ENV_FILE
 from wizard.emit.sheet import rc_path
 from wizard.errors import Refusal
@@ -14,6 +13,7 @@ from wizard.inputs.layers import Layer, Value
 from wizard.inputs.variables import BY_HAND, spellings
 from wizard.model.findings import warning
 from wizard.options import OPTIONS, Place
+from wizard.output import write
 from wizard.targets.target import Target
 from wizard.textfile import read_text
 

@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from wizard.model.machine import SCANS
+from wizard.output.write import Written
 from wizard.pipeline import Report, Session
 from wizard.ui import answers, text
-from wizard.write import Written
 
 FORMAT = 1
 _LISTED = ("python", "cuda", "nvml", "rocm", "mpi", "cudnn", "nccl", "tensorrt", "compilers", "bazel")

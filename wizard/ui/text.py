@@ -8,9 +8,9 @@ from typing import NamedTuple, TextIO
 
 from wizard.model.findings import Finding
 from wizard.options import OPTIONS
+from wizard.output.write import Written
 from wizard.pipeline import Report, Session
 from wizard.ui import rows
-from wizard.write import Written
 
 GLYPHS = {"error": "✗", "warning": "!", "note": "·"}
 _CODES = {"error": "31", "warning": "33", "note": "36", "good": "32", "strong": "1", "faint": "2"}

@@ -12,9 +12,9 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from wizard import write
 from wizard.errors import Refusal
 from wizard.inputs.layers import Layer
+from wizard.output import write
 from wizard.pipeline import Report, Session
 from wizard.ui.screen import paint
 from wizard.ui.screen.dialogs import Dialog
