@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from wizard.explain import diagnose, literal
+from wizard.diagnose.explain import diagnose, literal
 from wizard.model.catalog import catalog
 
 NOISE = "INFO: Analyzed target //a:b (1 packages loaded).\na.cc:1:1: warning: ‘x’ was not declared in this scope\n"  # noqa: RUF001

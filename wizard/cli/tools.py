@@ -43,7 +43,7 @@ def preset(operands: Sequence[str], place: Place, open_session: Callable[[], Ses
 
 
 def explain(path: str, style: Style, as_json: bool) -> int:
-    from wizard.explain import diagnose, render
+    from wizard.diagnose.explain import diagnose, render
 
     with open(0 if path == "-" else path, "rb", closefd=path != "-") as log:
         diagnosis = diagnose(log)
