@@ -3,56 +3,72 @@
 import mmap
 import os
 import re
+from functools import partial
 from typing import NamedTuple
 
 from packaging.version import Version
 
+from detectors import places
 from detectors.host import Host, below, capture, is_program, parent, read
-from detectors.scan import Scan, Unusable, survey
+from detectors.scan import GIVEN, FoundVia, How, Scan, Unusable, not_a, survey
+
+_VERSION = r"\d+(?:\.\d+)+"
 
 
 class Bazel(NamedTuple):
     path: str
-    version: Version | None  # None for a launcher, which starts the version that a checkout pins
-    how: str
-    insists: bool = False  # a wrapper that refuses a checkout which pins another version
+    version: Version | None  # None for Bazelisk, which starts the version that a checkout pins
+    how: How
+    requires_pin: bool = False  # a wrapper that refuses a checkout which pins another version
     output_root: str = ""  # the --output_user_root that a wrapper passes, which wins over any rc file
-    forced: Version | None = None  # the version that USE_BAZEL_VERSION makes a launcher start
+    forced: Version | None = None  # the version that USE_BAZEL_VERSION makes Bazelisk start
+
+    @property
+    def label(self) -> str:
+        return str(self.version or "Bazelisk")
 
 
 def find(host: Host) -> Scan[Bazel]:
     paths = host.programs("bazel") + host.programs(r"bazelisk|bazel-\d[\d.]*")
-    return survey([(path, "PATH") for path in paths], lambda path, how: inspect(host, path, how), searched=host.path)
+    return survey(places.at(FoundVia.PATH, paths), partial(inspect, host), searched=host.path)
 
 
-def inspect(host: Host, path: str, how: str = "given") -> Bazel | Unusable:
+def inspect(host: Host, path: str, how: How = GIVEN) -> Bazel | Unusable:
     if not is_program(path):
-        return Unusable(path, "is not a program" if os.path.exists(path) else "does not exist")
+        return not_a("program", path)
     real = os.path.realpath(path)
     if "bazelisk" in os.path.basename(real):
-        return _launcher(host, path, how)
-    script = read(real, 1 << 14)
+        return _bazelisk(host, path, how)
+
+    start = read(real, 1 << 14)
+    script = start if start.startswith("#!") else ""
     # conda and Bazel's own packages install a script, with the program beside it.
-    if script.startswith("#!") and "bazel-real" in script and is_program(f"{parent(real)}/bazel-real"):
+    if "bazel-real" in script and is_program(f"{parent(real)}/bazel-real"):
         prefix = parent(real, 2)
-        packaged = below(prefix, "conda-meta/bazel-*.json")
-        if version := capture(r"/bazel-(\d+(?:\.\d+)+)-[^/]*$", "\n".join(packaged)):
+        if version := _version_in_conda(prefix):
             output_root = f"{prefix}/share/bazel" if "--output_user_root" in script else ""
             return Bazel(path, Version(version), how, output_root=output_root)
         real = f"{parent(real)}/bazel-real"
     elif _is_bazelisk(real):
-        return _launcher(host, path, how)
+        return _bazelisk(host, path, how)
+
     version = _label(real)
     if not version:
         run = host.run(real, "--version")
-        if not (version := capture(r"^bazel (\d+(?:\.\d+)+)", run.output)):
-            return Unusable(path, f"is not a working Bazel: it {run.problem or 'gave no version'}", broken=True)
-    return Bazel(path, Version(version), how, script.startswith("#!") and ".bazelversion" in script)
+        version = capture(rf"^bazel ({_VERSION})", run.output)
+        if not version:
+            return run.unusable(path, "Bazel", "gave no version")
+    return Bazel(path, Version(version), how, requires_pin=".bazelversion" in script)
 
 
-def _launcher(host: Host, path: str, how: str) -> Bazel:
-    forced = capture(r"^(\d+(?:\.\d+)+)$", host.env.get("USE_BAZEL_VERSION", ""))
+def _bazelisk(host: Host, path: str, how: How) -> Bazel:
+    forced = capture(rf"^({_VERSION})$", host.env.get("USE_BAZEL_VERSION", ""))
     return Bazel(path, None, how, forced=Version(forced) if forced else None)
+
+
+def _version_in_conda(prefix: str) -> str:
+    records = below(prefix, "conda-meta/bazel-*.json")
+    return capture(rf"/bazel-({_VERSION})-[^/]*$", "\n".join(records))
 
 
 def _is_bazelisk(path: str) -> bool:

@@ -1,84 +1,98 @@
 """CUDA toolkits."""
 
-import json
 import os
 import re
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from packaging.version import Version
 
 from detectors import places
+from detectors.compilers import Family
+from detectors.cuda_components import NVML_H, NVPRUNE, TOOLKIT_COMPONENTS, Component, is_in
 from detectors.cuda_layout import Layout, read_layout
 from detectors.host import Host, below, capture, first, parent, read
-from detectors.scan import L, Scan, Unusable, survey
+from detectors.places import Packaging
+from detectors.scan import GIVEN, FoundVia, How, Place, Scan, SomeCandidate, Unusable, survey
 
 _STANDARD = ("/usr/local/cuda*", "/opt/cuda*")
 _HPC_SDK = "/opt/nvidia/hpc_sdk/*/*/cuda/*.*"
+_SIGNS_OF_A_TOOLKIT = (
+    "include/cuda.h",
+    "targets/*/include/cuda.h",
+    "cuda_runtime/include/cuda.h",
+    "bin/nvcc",
+    "lib64/libcudart.so*",
+)
 
 
 class Toolkit(NamedTuple):
     path: str
     version: Version  # major and minor
-    how: str
+    how: How
     layout: Layout
-    missing: tuple[str, ...]  # names of components
-    newest_host: dict[str, int]  # the newest major version of gcc and clang that nvcc accepts
+    missing: tuple[Component, ...]
+    newest_host: Mapping[Family, int]  # the newest major version of each compiler that nvcc accepts
     architectures: frozenset[int]  # empty if nvcc is too old to list them
     problem: str = ""
 
     @property
-    def kind(self) -> str:
-        return self.layout.kind
+    def missing_essentials(self) -> list[Component]:
+        """nvml.h can come from elsewhere, and only NCCL needs nvprune."""
+        return [component for component in self.missing if component not in (NVML_H, NVPRUNE)]
+
+    @property
+    def label(self) -> str:
+        if self.layout.packaging is Packaging.VENDOR:
+            return str(self.version)
+        return f"{self.version}, {self.layout.packaging.value}"
 
 
-@cache
-def components() -> dict[str, dict[str, Any]]:
-    with open(f"{parent(__file__)}/cuda_components.json", "rb") as file:
-        return dict(json.load(file)["components"])
-
-
-def candidates(host: Host) -> places.Places:
+def toolkit_places(host: Host) -> list[Place]:
     found = places.variables(host, "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT", "EBROOTCUDA")
-    found += [(_root_of_nvcc(path), "nvcc on PATH") for path in host.programs("nvcc")]
-    found += places.known(host, "standard place", *_STANDARD)
-    found += places.known(host, "HPC SDK", _HPC_SDK)
-    found += [(path, how) for root, how in places.variables(host, "NVHPC_ROOT") for path in below(root, "cuda/*.*")]
-    found += places.conda(host) + places.modules(host, "cuda*", "CUDA*", "nvidia/cuda*")
-    found += places.known(host, "distribution", "/usr")
-    wheels = [path for site in places.site_packages(host) for path in below(site, "nvidia/cu1*", "nvidia")]
-    return found + [(path, "wheels") for path in wheels]
+    found += places.of_programs(host, "nvcc", _root_of_nvcc)
+    for sdk in host.folders("NVHPC_ROOT"):
+        found += places.at(FoundVia.LOADED_HPC_SDK, below(sdk, "cuda/*.*"))
+    found += places.known(host, FoundVia.STANDARD_PLACE, *_STANDARD)
+    found += places.known(host, FoundVia.HPC_SDK, _HPC_SDK)
+    found += places.conda(host)
+    found += places.modules(host, "cuda*", "CUDA*", "nvidia/cuda*")
+    found += places.known(host, FoundVia.DISTRIBUTION, "/usr")
+    found += places.wheels(host, "nvidia/cu1*", "nvidia")
+    return found
 
 
 def find(host: Host) -> Scan[Toolkit]:
-    return search(host, lambda path, how: inspect(host, path, how))
+    return search(host, partial(inspect, host))
 
 
-def search(host: Host, look: Callable[[str, str], L | Unusable], *more: tuple[str, str]) -> Scan[L]:
+def search(host: Host, look: Callable[[str, How], SomeCandidate | Unusable], *more: Place) -> Scan[SomeCandidate]:
     """Looks wherever a toolkit may be."""
-    scan = survey([*candidates(host), *more], look)
-    return Scan(scan.found, [*scan.searched, *(host.root + place for place in (*_STANDARD, _HPC_SDK))], scan.problems)
+    scan = survey([*toolkit_places(host), *more], look)
+    patterns = [host.root + pattern for pattern in (*_STANDARD, _HPC_SDK)]
+    return Scan(scan.found, [*scan.searched, *patterns], scan.problems)
 
 
-def inspect(host: Host, path: str, how: str = "given", extra_roots: Sequence[str] = ()) -> Toolkit | Unusable:
+def inspect(host: Host, path: str, how: How = GIVEN, extra_roots: Sequence[str] = ()) -> Toolkit | Unusable:
     if not os.path.exists(path):
         return Unusable(path, "does not exist")
     root = _root(host, path)
-    marks = ("include/cuda.h", "targets/*/include/cuda.h", "cuda_runtime/include/cuda.h", "bin/nvcc")
-    if not first([root], *marks, "lib64/libcudart.so*"):
+    if not first([root], *_SIGNS_OF_A_TOOLKIT):
         return Unusable(path, "holds no CUDA toolkit: neither cuda.h nor nvcc is there")
     layout = read_layout(host, root, [_root(host, extra) for extra in extra_roots])
     version = _version(host, layout)
     if not version:
         return Unusable(path, "holds no CUDA toolkit whose version can be read")
+
     architectures: frozenset[int] = frozenset()
     problem = ""
     if nvcc := layout.programs.get("nvcc"):
         run = host.run(nvcc, "--list-gpu-code" if version.major >= 12 else "--version")
-        architectures = frozenset(map(int, re.findall(r"^sm_(\d{2,3})$", run.output, re.M)))
-        problem = run.problem and f"{nvcc} {run.problem}"
-    missing = tuple(name for name, needs in components().items() if not _has(layout, version, name, needs))
+        architectures = frozenset(int(number) for number in re.findall(r"^sm_(\d{2,3})$", run.output, re.M))
+        if not run.ok:
+            problem = f"{nvcc} {run.problem}"
+    missing = tuple(component for component in TOOLKIT_COMPONENTS if not is_in(layout, version, component))
     return Toolkit(root, version, how, layout, missing, _newest_host(layout), architectures, problem)
 
 
@@ -88,18 +102,23 @@ def _root(host: Host, path: str) -> str:
     root = re.sub(r"/(bin|targets/\w+-linux)$", "", root)
     if os.path.isfile(f"{root}/bin/nvcc") and not first([root], "include/cuda.h", "targets"):
         root = _root_of_nvcc(f"{root}/bin/nvcc")  # it only holds a link or a wrapper
-    return f"{host.root}/usr" if re.search(r"/usr/lib/(cuda|nvidia-cuda-toolkit)$", root) else root
+    if re.search(r"/usr/lib/(cuda|nvidia-cuda-toolkit)$", root):  # Debian spreads the rest over /usr
+        return f"{host.root}/usr"
+    return root
 
 
 def _root_of_nvcc(path: str) -> str:
-    real = os.path.realpath(path)
-    script = read(real, 4096)
-    behind = script.startswith("#!") and capture(r"""(?:^|[\s"'])(/[^\s"']+/nvcc)\b""", script)
-    return parent(os.path.realpath(behind or real), 2)
+    nvcc = os.path.realpath(path)
+    start = read(nvcc, 4096)
+    if start.startswith("#!") and (behind := capture(r"""(?:^|[\s"'])(/[^\s"']+/nvcc)\b""", start)):
+        nvcc = os.path.realpath(behind)
+    return parent(nvcc, 2)
 
 
 def _version(host: Host, layout: Layout) -> Version | None:
-    if number := capture(r"define\s+CUDA_VERSION\s+(\d+)", read(layout.headers.get("cuda.h", ""), 1 << 16)):
+    """From cuda.h, else from the name of the runtime library, else from nvcc."""
+    header = read(layout.headers.get("cuda.h", ""), 1 << 16)
+    if number := capture(r"define\s+CUDA_VERSION\s+(\d+)", header):
         return Version(f"{int(number) // 1000}.{int(number) % 1000 // 10}")
     text = capture(r"^libcudart\.so\.(\d+\.\d+)\.", "\n".join(layout.libraries))
     if not text and "nvcc" in layout.programs:
@@ -107,31 +126,12 @@ def _version(host: Host, layout: Layout) -> Version | None:
     return Version(text) if text else None
 
 
-def _has(layout: Layout, version: Version, name: str, needs: dict[str, Any]) -> bool:
-    if version.major < needs.get("since", 0):
-        return True
-    if name == "libdevice":
-        return bool(layout.nvvm and below(layout.nvvm, "libdevice/libdevice*.bc"))
-    if name == "driver stub":
-        return bool(layout.stubs)
-    if name == "CCCL":
-        return "cub" in layout.headers or "cccl" in layout.headers
-    return (
-        all(program in layout.programs for program in needs.get("programs", ()))
-        and all(os.path.exists(layout.headers.get(header, "")) for header in needs.get("headers", ()))
-        and all(
-            any(entry.startswith(library) and os.path.exists(path) for entry, path in layout.libraries.items())
-            for library in needs.get("libraries", ())
-        )
-    )
-
-
-def _newest_host(layout: Layout) -> dict[str, int]:
+def _newest_host(layout: Layout) -> dict[Family, int]:
     """Reads the guard above each error, since the error's own text can be wrong."""
     text = read(first(layout.include_folders, "crt/host_config.h"))
     limits = {}
     if gcc := capture(r"__GNUC__ > (\d+).*\s+#error -- unsupported GNU", text):
-        limits["gcc"] = int(gcc)
+        limits[Family.GCC] = int(gcc)
     if clang := capture(r"__clang_major__ >= (\d+).*\s+#error -- unsupported clang", text):
-        limits["clang"] = int(clang) - 1
+        limits[Family.CLANG] = int(clang) - 1
     return limits

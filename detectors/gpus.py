@@ -16,7 +16,7 @@ _FAILURES = {
     12: "the driver's NVML library cannot be loaded",
     13: "the driver is too old to be queried",
     15: "a GPU has fallen off the bus",
-    18: "the driver's library and kernel module differ in version, which a reboot usually mends",
+    18: "the driver's library and kernel module differ in version, which a reboot usually fixes",
 }
 
 
@@ -24,25 +24,34 @@ class Gpu(NamedTuple):
     name: str
     capability: int  # 86 for 8.6
     memory: int
-    driver: str
+    driver: str  # as NVIDIA writes it, such as 580.65.06; empty if unknown
 
 
 def find(host: Host) -> Scan[Gpu]:
     """A problem means that a GPU may be there and could not be queried."""
-    folders = host.folders("LD_LIBRARY_PATH") + host.places(*_OFF_PATH)
-    folders = [f for f in folders if (path := first([f], _LIBRARY)) and "/stubs/" not in os.path.realpath(path)]
     searched = [*host.folders("LD_LIBRARY_PATH"), *host.system_libraries, *(host.root + f for f in _OFF_PATH)]
+    folders = [folder for folder in host.folders("LD_LIBRARY_PATH") + host.places(*_OFF_PATH) if _has_driver(folder)]
     if not (folders or first(host.system_libraries, _LIBRARY) or _LIBRARY in host.loader_cache):
         return Scan([], searched, _unreachable_hardware(host))
+
     script = f"{parent(__file__)}/nvml_query.py"
     run = host.run(sys.executable, "-I", script, env={"LD_LIBRARY_PATH": ":".join(folders)})
     if not run.ok:
         return Scan([], searched, [f"the NVIDIA driver {run.problem}"])
+
     answer = json.loads(run.output[run.output.find("{") :])
     driver = capture(r"^(\d+(?:\.\d+)*)", answer.get("driver") or "")
     gpus = [Gpu(name, capability, memory, driver) for name, capability, memory in answer["gpus"]]
-    error = answer.get("error")
-    return Scan(gpus, searched, [_FAILURES.get(error, f"NVML failed with error {error}")] if error else [])
+    problems = []
+    if error := answer.get("error"):
+        problems.append(_FAILURES.get(error, f"NVML failed with error {error}"))
+    return Scan(gpus, searched, problems)
+
+
+def _has_driver(folder: str) -> bool:
+    """A toolkit's stub has the same name, and is no driver."""
+    library = first([folder], _LIBRARY)
+    return bool(library) and "/stubs/" not in os.path.realpath(library)
 
 
 def _unreachable_hardware(host: Host) -> list[str]:

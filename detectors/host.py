@@ -31,9 +31,17 @@ class Host:
         self.limit = limit
         self.runner = runner or Runner()
 
-    def afresh(self) -> "Host":
+    def forgetting_all(self) -> "Host":
         """The same machine, with nothing remembered about it."""
         return Host(self.env, self.root, self.system, self.arch, self.limit, self.runner)
+
+    @property
+    def is_linux(self) -> bool:
+        return self.system == "Linux"
+
+    @property
+    def is_macos(self) -> bool:
+        return self.system == "Darwin"
 
     def run(self, *command: str, env: Mapping[str, str] | None = None) -> Run:
         passed = {name: self.env[name] for name in _PROBE_VARIABLES if name in self.env}
@@ -54,8 +62,10 @@ class Host:
         return list(dict.fromkeys(os.path.normpath(entry) for entry in entries if entry.startswith("/")))
 
     def which(self, name: str, folders: Iterable[str] | None = None) -> str:
-        paths = (f"{folder}/{name}" for folder in (self.path if folders is None else folders))
-        return next(filter(is_program, paths), "")
+        """The first program of a name in some folders, or on PATH."""
+        if folders is None:
+            folders = self.path
+        return next(filter(is_program, (f"{folder}/{name}" for folder in folders)), "")
 
     def programs(self, pattern: str) -> list[str]:
         """Every program on PATH, then in the system's folders, whose whole name matches."""
@@ -162,7 +172,14 @@ def capture(pattern: str, text: str) -> str:
 def macros(text: str, *wanted: str) -> str:
     """The numbers that a header defines for some names, joined with dots."""
     defined = dict(re.findall(r"define[ \t]+(\w+)[ \t]+(\d+)", text))
-    return ".".join(defined[name] for name in wanted if name in defined) if wanted[0] in defined else ""
+    if wanted[0] not in defined:
+        return ""
+    return ".".join(defined[name] for name in wanted if name in defined)
+
+
+def is_under(path: str, folder: str) -> bool:
+    """Whether a path is a folder or is inside it, by their text alone."""
+    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
 def parent(path: str, levels: int = 1) -> str:

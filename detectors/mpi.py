@@ -2,47 +2,70 @@
 
 import os
 import re
+from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
 from detectors import places
 from detectors.host import Host, below, capture, first, macros, parent, read
-from detectors.scan import Scan, Unusable, survey
+from detectors.scan import GIVEN, FoundVia, How, Scan, Unusable, not_a, survey
+
+
+class Flavour(Enum):
+    OPEN_MPI = "Open MPI"
+    INTEL = "Intel MPI"
+    MVAPICH = "MVAPICH"
+    MPICH = "MPICH"
+    UNKNOWN = "MPI"
+
 
 # Derivatives define MPICH's macro too, so they come first.
-_VERSION_STRINGS = {"Intel MPI": "I_MPI_VERSION", "MVAPICH": "MVAPICH2?_VERSION", "MPICH": "MPICH2?_VERSION"}
+_VERSION_MACROS = {
+    Flavour.INTEL: "I_MPI_VERSION",
+    Flavour.MVAPICH: "MVAPICH2?_VERSION",
+    Flavour.MPICH: "MPICH2?_VERSION",
+}
 
 
 class Mpi(NamedTuple):
     path: str
-    name: str
-    version: str
-    how: str
+    flavour: Flavour
+    version: str  # as mpi.h spells it, such as 4.1a1
+    how: How
     include: str
     library: str
     on_loader_path: bool
 
+    @property
+    def label(self) -> str:
+        return f"{self.flavour.value} {self.version}".strip()
+
     def __str__(self) -> str:
-        return f"{self.name} {self.version}".strip()
+        return self.label
 
 
 def find(host: Host) -> Scan[Mpi]:
+    bases, names = ("~", "~/opt", "/opt", "/usr/local"), ("openmpi", "mpi", "mvapich")
+    standard = [f"{base}/{name}*" for base in bases for name in names]
+    standard += ["/opt/intel/oneapi/mpi/*", "~/.local", "/usr/local"]
+
     candidates = places.variables(host, "MPI_HOME", "MPI_ROOT", "I_MPI_ROOT", "MPICH_DIR", "EBROOTOPENMPI")
-    candidates += [(parent(path, 2), "mpicc on PATH") for path in host.programs("mpicc")]
-    candidates += [(path, "distribution") for path in _distribution_homes(host)]
-    patterns = [
-        f"{base}/{name}*" for base in ("~", "~/opt", "/opt", "/usr/local") for name in ("openmpi", "mpi", "mvapich")
-    ]
-    candidates += places.known(host, "standard place", *patterns, "/opt/intel/oneapi/mpi/*", "~/.local", "/usr/local")
-    candidates += places.conda(host) + places.modules(host, "*mpi*", "*MPI*")
-    return survey(candidates, lambda path, how: inspect(host, path, how))
+    candidates += places.of_programs(host, "mpicc", lambda mpicc: parent(mpicc, 2))
+    candidates += places.at(FoundVia.DISTRIBUTION, _distribution_homes(host))
+    candidates += places.known(host, FoundVia.STANDARD_PLACE, *standard)
+    candidates += places.conda(host)
+    candidates += places.modules(host, "*mpi*", "*MPI*")
+    return survey(candidates, partial(inspect, host))
 
 
-def inspect(host: Host, path: str, how: str = "given") -> Mpi | Unusable:
+def inspect(host: Host, path: str, how: How = GIVEN) -> Mpi | Unusable:
     if not os.path.isdir(path):
-        return Unusable(path, "is not a folder" if os.path.exists(path) else "does not exist")
+        return not_a("folder", path)
     home = os.path.realpath(path)
     header = first([home], "include/mpi.h", "intel64/include/mpi.h")
     folders = below(home, "lib", "lib64", "lib32", "lib/release", "intel64/lib/release")
+
+    # Debian has no single home for MPI. Its mpicc knows where the parts are.
     if not header and (mpicc := first([home], "bin/mpicc")):
         run = host.run(mpicc, "-show")  # unresolved: Open MPI's wrapper goes by its name
         if not run.ok:
@@ -54,13 +77,14 @@ def inspect(host: Host, path: str, how: str = "given") -> Mpi | Unusable:
                 return inspect(host, other, how)
     if not header:
         return Unusable(path, "holds no MPI: mpi.h is not there")
-    name, version = _identify(read(header))
+
+    flavour, version = _identify(read(header))
     library = first(folders, "libmpi.so", "libmpich.so", "libmpi.dylib")
-    if not library and name != "Open MPI":  # Debian keeps MPICH's library beside its home
+    if not library and flavour is not Flavour.OPEN_MPI:  # Debian keeps MPICH's library beside its home
         library = first([parent(home)], "libmpich.so")
     if not library:
         return Unusable(path, "has mpi.h and no libmpi.so", broken=True)
-    return Mpi(home, name, version, how, os.path.realpath(parent(header)), library, host.on_loader_path(library))
+    return Mpi(home, flavour, version, how, os.path.realpath(parent(header)), library, host.on_loader_path(library))
 
 
 def _distribution_homes(host: Host) -> list[str]:
@@ -68,10 +92,10 @@ def _distribution_homes(host: Host) -> list[str]:
     return host.places(*(f"{folder}/{name}" for folder in folders for name in ("openmpi", "mpich")))
 
 
-def _identify(header: str) -> tuple[str, str]:
+def _identify(header: str) -> tuple[Flavour, str]:
     if version := macros(header, "OMPI_MAJOR_VERSION", "OMPI_MINOR_VERSION", "OMPI_RELEASE_VERSION"):
-        return "Open MPI", version
-    for name, macro in _VERSION_STRINGS.items():
+        return Flavour.OPEN_MPI, version
+    for flavour, macro in _VERSION_MACROS.items():
         if version := capture(rf'define\s+{macro}\s+"([\w.]+)', header):
-            return name, version
-    return "MPI", ""
+            return flavour, version
+    return Flavour.UNKNOWN, ""

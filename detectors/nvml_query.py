@@ -3,19 +3,29 @@
 import json
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
-def query() -> dict[str, Any]:
+def query() -> dict[str, object]:
     import pynvml
 
-    def optional(call: Callable[..., Any], *arguments: object) -> Any:
+    def optional(call: Callable[[], T]) -> T | None:
         try:
-            return call(*arguments)
+            return call()
         except pynvml.NVMLError:
             return None
 
-    answer: dict[str, Any] = {"gpus": []}
+    def describe(index: int) -> tuple[str, int, int]:
+        device = pynvml.nvmlDeviceGetHandleByIndex(index)
+        major, minor = pynvml.nvmlDeviceGetCudaComputeCapability(device)
+        memory = optional(lambda: pynvml.nvmlDeviceGetMemoryInfo(device).total)
+        name = optional(lambda: pynvml.nvmlDeviceGetName(device))
+        return name or "NVIDIA GPU", major * 10 + minor, memory or 0
+
+    gpus: list[tuple[str, int, int]] = []
+    answer: dict[str, object] = {"gpus": gpus}
     try:
         pynvml.nvmlInit()
         answer["driver"] = optional(pynvml.nvmlSystemGetDriverVersion)
@@ -24,14 +34,9 @@ def query() -> dict[str, Any]:
         return {**answer, "error": error.value}
     for index in range(count):
         try:
-            device = pynvml.nvmlDeviceGetHandleByIndex(index)
-            major, minor = pynvml.nvmlDeviceGetCudaComputeCapability(device)
+            gpus.append(describe(index))
         except pynvml.NVMLError as error:
             answer["error"] = error.value
-            continue
-        memory = optional(pynvml.nvmlDeviceGetMemoryInfo, device)
-        name = optional(pynvml.nvmlDeviceGetName, device) or "NVIDIA GPU"
-        answer["gpus"].append([name, major * 10 + minor, memory.total if memory else 0])
     return answer
 
 

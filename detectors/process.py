@@ -10,19 +10,34 @@ import tempfile
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from enum import Enum
 from typing import NamedTuple
 
+from detectors.scan import Unusable
+
 OUTPUT_LIMIT = 1 << 20
+
+
+class Ending(Enum):
+    SUCCESS = "success"
+    FAILURE = "failure"  # it exited with another status than 0, or it crashed
+    TOO_SLOW = "too slow"
+    UNUSABLE = "unusable"  # it could not be started, or it printed without end
 
 
 class Run(NamedTuple):
     command: tuple[str, ...]
     output: str
-    problem: str  # empty when the command exited with 0
+    ending: Ending = Ending.SUCCESS
+    problem: str = ""  # in words, such as "exited with 1"
 
     @property
     def ok(self) -> bool:
-        return not self.problem
+        return self.ending is Ending.SUCCESS
+
+    def unusable(self, path: str, what: str, otherwise: str) -> Unusable:
+        """For a program that did not answer as it should. `otherwise` is the reason if it ended well."""
+        return Unusable(path, f"is not a working {what}: it {self.problem or otherwise}", broken=True)
 
 
 class Runner:
@@ -30,6 +45,7 @@ class Runner:
 
     def __init__(self) -> None:
         self.log: list[Run] = []
+        self.tracebacks: list[str] = []  # of the detectors that crashed
         self._lock = threading.Lock()
         self._live: set[subprocess.Popen[bytes]] = set()
         self._scratch = ""
@@ -47,14 +63,14 @@ class Runner:
         try:
             process = self._start(command, env, cwd or self.folder())
         except OSError as error:
-            output, problem = b"", f"could not be started ({error.strerror or error})"
+            output, ending, problem = b"", Ending.UNUSABLE, f"could not be started ({error.strerror or error})"
         else:
             try:
-                output, problem = _collect(process, limit)
+                output, ending, problem = _collect(process, limit)
             finally:
                 _kill(process)
                 self._live.discard(process)
-        result = Run(tuple(command), output.decode(errors="replace"), problem)
+        result = Run(tuple(command), output.decode(errors="replace"), ending, problem)
         self.log.append(result)
         return result
 
@@ -83,7 +99,7 @@ class Runner:
             return process
 
 
-def _collect(process: "subprocess.Popen[bytes]", limit: float) -> tuple[bytes, str]:
+def _collect(process: "subprocess.Popen[bytes]", limit: float) -> tuple[bytes, Ending, str]:
     assert process.stdout
     deadline = time.monotonic() + limit
     late = f"gave no answer in {limit:g} s"
@@ -92,19 +108,21 @@ def _collect(process: "subprocess.Popen[bytes]", limit: float) -> tuple[bytes, s
         while True:
             left = deadline - time.monotonic()
             if left <= 0 or not select.select([pipe], [], [], left)[0]:
-                return output, late
+                return output, Ending.TOO_SLOW, late
             if not (chunk := os.read(pipe.fileno(), 1 << 16)):
                 break
             output += chunk
             if len(output) > OUTPUT_LIMIT:
-                return output[:4096], "flooded its output"
+                return output[:4096], Ending.UNUSABLE, "flooded its output"
     try:
         status = process.wait(max(deadline - time.monotonic(), 0.1))
     except subprocess.TimeoutExpired:
-        return output, late
+        return output, Ending.TOO_SLOW, late
     if status < 0:
-        return output, f"crashed ({signal.strsignal(-status)})"
-    return output, f"exited with {status}" if status else ""
+        return output, Ending.FAILURE, f"crashed ({signal.strsignal(-status)})"
+    if status > 0:
+        return output, Ending.FAILURE, f"exited with {status}"
+    return output, Ending.SUCCESS, ""
 
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:

@@ -1,84 +1,103 @@
 """ROCm installs and AMD GPUs."""
 
 import os
+from functools import partial
 from typing import NamedTuple
 
 from packaging.version import Version
 
 from detectors import places
 from detectors.host import Host, below, capture, first, macros, parent, read
-from detectors.scan import Scan, Unusable, survey
+from detectors.places import Packaging
+from detectors.scan import GIVEN, FoundVia, How, Scan, Unusable, not_a, survey
 
 
-class Component(NamedTuple):
+class RocmPart(NamedTuple):
+    name: str
     package: str  # in AMD's apt repository
     header: str = ""
     library: str = ""
+    program: str = ""
+    always_needed: bool = False  # also by the releases from before ROCm 3.5
 
+    def __str__(self) -> str:
+        return self.name
+
+
+HIPCC = RocmPart("hipcc", "hipcc", program="bin/hipcc", always_needed=True)
 
 # From TensorFlow's find_rocm_config.py and rocm_configure.bzl.
-COMPONENTS = {
-    "rocm-core": Component("rocm-core", "rocm_version.h"),
-    "hip": Component("hip-dev", "hip_version.h", "amdhip64"),
-    "miopen": Component("miopen-hip-dev", "version.h", "MIOpen"),
-    "rocblas": Component("rocblas-dev", "rocblas-version.h", "rocblas"),
-    "hipblas": Component("hipblas-dev", "", "hipblas"),
-    "rocrand": Component("rocrand-dev", "rocrand_version.h"),
-    "hiprand": Component("hiprand-dev", "", "hiprand"),
-    "rocfft": Component("rocfft-dev", "rocfft-version.h"),
-    "hipfft": Component("hipfft-dev", "hipfft-version.h"),
-    "roctracer": Component("roctracer-dev", "roctracer.h", "roctracer64"),
-    "hipsparse": Component("hipsparse-dev", "hipsparse-version.h", "hipsparse"),
-    "hipsolver": Component("hipsolver-dev", "hipsolver-version.h", "hipsolver"),
-    "rocsolver": Component("rocsolver-dev", "rocsolver-version.h", "rocsolver"),
-    "rccl": Component("rccl-dev", "", "rccl"),
-    "hipcub": Component("hipcub-dev", "hipcub_version.hpp"),
-    "rocprim": Component("rocprim-dev", "rocprim_version.hpp"),
-    "hipcc": Component("hipcc"),
-    "llvm": Component("rocm-llvm"),
-}
+ROCM_PARTS = (
+    RocmPart("rocm-core", "rocm-core", "rocm_version.h"),
+    RocmPart("hip", "hip-dev", "hip_version.h", "amdhip64"),
+    RocmPart("miopen", "miopen-hip-dev", "version.h", "MIOpen", always_needed=True),
+    RocmPart("rocblas", "rocblas-dev", "rocblas-version.h", "rocblas", always_needed=True),
+    RocmPart("hipblas", "hipblas-dev", library="hipblas"),
+    RocmPart("rocrand", "rocrand-dev", "rocrand_version.h"),
+    RocmPart("hiprand", "hiprand-dev", library="hiprand", always_needed=True),
+    RocmPart("rocfft", "rocfft-dev", "rocfft-version.h", always_needed=True),
+    RocmPart("hipfft", "hipfft-dev", "hipfft-version.h"),
+    RocmPart("roctracer", "roctracer-dev", "roctracer.h", "roctracer64"),
+    RocmPart("hipsparse", "hipsparse-dev", "hipsparse-version.h", "hipsparse"),
+    RocmPart("hipsolver", "hipsolver-dev", "hipsolver-version.h", "hipsolver"),
+    RocmPart("rocsolver", "rocsolver-dev", "rocsolver-version.h", "rocsolver"),
+    RocmPart("rccl", "rccl-dev", library="rccl", always_needed=True),
+    RocmPart("hipcub", "hipcub-dev", "hipcub_version.hpp"),
+    RocmPart("rocprim", "rocprim-dev", "rocprim_version.hpp"),
+    HIPCC,
+    RocmPart("llvm", "rocm-llvm", program="llvm/bin/clang"),
+)
 
 
 class Rocm(NamedTuple):
     path: str  # resolved: Bazel rejects headers that it reaches through the /opt/rocm link
     version: Version
-    how: str
-    kind: str  # "amd", "conda" or "distribution"
-    missing: tuple[str, ...]
+    how: How
+    packaging: Packaging
+    missing: tuple[RocmPart, ...]
     clang: str  # the name of its clang's resource folder
+
+    @property
+    def label(self) -> str:
+        if self.packaging is Packaging.VENDOR:
+            return str(self.version)
+        return f"{self.version}, {self.packaging.value}"
 
 
 def find(host: Host) -> Scan[Rocm]:
     candidates = places.variables(host, "ROCM_PATH", "ROCM_HOME", "ROCM_ROOT", "HIP_PATH")
-    candidates += [(parent(os.path.realpath(path), 2), "hipcc on PATH") for path in host.programs("hipcc")]
-    candidates += places.known(host, "standard place", "/opt/rocm*") + places.modules(host, "rocm*", "ROCm*")
-    candidates += places.conda(host) + places.known(host, "distribution", "/usr")
-    scan = survey(candidates, lambda path, how: inspect(host, path, how))
+    candidates += places.of_programs(host, "hipcc", lambda hipcc: parent(os.path.realpath(hipcc), 2))
+    candidates += places.known(host, FoundVia.STANDARD_PLACE, "/opt/rocm*")
+    candidates += places.modules(host, "rocm*", "ROCm*")
+    candidates += places.conda(host)
+    candidates += places.known(host, FoundVia.DISTRIBUTION, "/usr")
+    scan = survey(candidates, partial(inspect, host))
     return Scan(scan.found, [f"{host.root}/opt/rocm*", *scan.searched], scan.problems)
 
 
-def inspect(host: Host, path: str, how: str = "given") -> Rocm | Unusable:
+def inspect(host: Host, path: str, how: How = GIVEN) -> Rocm | Unusable:
     if not os.path.isdir(path):
-        return Unusable(path, "is not a folder" if os.path.exists(path) else "does not exist")
+        return not_a("folder", path)
     root = os.path.realpath(path)
     version = _version(root)
     if not version:
         return Unusable(path, "holds no ROCm: none of its version files is there")
-    kind = "conda" if places.is_conda(root) else "distribution" if root == f"{host.root}/usr" else "amd"
-    missing = tuple(name for name in COMPONENTS if not has(host, root, name))
+    missing = tuple(part for part in ROCM_PARTS if not _has(host, root, part))
     clang = os.path.basename(first([root], "llvm/lib/clang/*"))
-    return Rocm(root, Version(version), how, kind, missing, clang)
+    return Rocm(root, Version(version), how, places.packaging(host, root), missing, clang)
 
 
-def has(host: Host, root: str, name: str) -> bool:
-    if name in ("hipcc", "llvm"):
-        return bool(below(root, "bin/hipcc" if name == "hipcc" else "llvm/bin/clang"))
-    _, header, library = COMPONENTS[name]
-    # Up to ROCm 5.1 each component had a prefix of its own.
-    includes = (f"include/{name}", f"include/{name}/internal", f"{name}/include", f"{name}/include/*")
-    if header and not first(below(root, *includes, *["include"] * (name == "rocm-core")), header):
+def _has(host: Host, root: str, part: RocmPart) -> bool:
+    if part.program:
+        return bool(below(root, part.program))
+    # Up to ROCm 5.1 each part had a prefix of its own, and rocm_version.h had no folder.
+    name = part.name
+    includes = [f"include/{name}", f"include/{name}/internal", f"{name}/include", f"{name}/include/*"]
+    if part.header == "rocm_version.h":
+        includes.append("include")
+    if part.header and not first(below(root, *includes), part.header):
         return False
-    return not library or has_library(host, root, library)
+    return not part.library or has_library(host, root, part.library)
 
 
 def has_library(host: Host, root: str, library: str) -> bool:

@@ -1,17 +1,78 @@
-"""What a detector returns."""
+"""What a detector returns, and the loop that all detectors share."""
 
 import os
 from collections.abc import Callable, Iterable
+from enum import Enum
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 
-class Located(Protocol):
+class FoundVia(Enum):
+    """The values are shown to the user."""
+
+    GIVEN = "given"
+    VARIABLE = "a variable"
+    MODULE = "a module"
+    PATH = "PATH"
+    PROGRAM_ON_PATH = "its program on PATH"
+    LIBRARY_PATH = "LD_LIBRARY_PATH"
+    SYSTEM = "system"
+    DISTRIBUTION = "distribution"
+    STANDARD_PLACE = "standard place"
+    ACTIVE_VENV = "active venv"
+    ACTIVE_CONDA = "active conda environment"
+    CONDA = "conda"
+    PYENV = "pyenv"
+    PYENV_SELECTED = "pyenv, selected"
+    UV = "uv"
+    WIZARDS_OWN = "the wizard's own"
+    HPC_SDK = "HPC SDK"
+    LOADED_HPC_SDK = "NVHPC_ROOT"
+    WHEELS = "wheels"
+    ANDROID_SDK = "SDK"
+    IN_TOOLKIT = "the toolkit's"
+    BESIDE_TOOLKIT = "beside the toolkit"
+    DOWNLOADED = "downloaded by Bazel"
+
+
+class How(NamedTuple):
+    """How a thing was found. Code asks `via`, and people read `str(how)`."""
+
+    via: FoundVia
+    detail: str = ""  # which variable, module or program
+
+    def __str__(self) -> str:
+        return self.detail or self.via.value
+
+
+GIVEN = How(FoundVia.GIVEN)
+
+
+class Place(NamedTuple):
+    """A path that is worth a look."""
+
+    path: str
+    how: How
+
+
+class Candidate(Protocol):
+    """Something that a detector has found at a path."""
+
     @property
     def path(self) -> str: ...
 
+    @property
+    def how(self) -> How: ...
 
-T = TypeVar("T", covariant=True)
-L = TypeVar("L", bound=Located)
+    @property
+    def version(self) -> object: ...
+
+    @property
+    def label(self) -> str:
+        """A few words for a list."""
+
+
+Found_co = TypeVar("Found_co", covariant=True)
+SomeCandidate = TypeVar("SomeCandidate", bound=Candidate)
 
 
 class Unusable(NamedTuple):
@@ -22,29 +83,42 @@ class Unusable(NamedTuple):
     broken: bool = False  # it looks like the thing, and misbehaves
 
 
-class Scan(Generic[T]):
-    def __init__(self, found: Iterable[T] = (), searched: Iterable[str] = (), problems: Iterable[str] = ()) -> None:
+class Scan(Generic[Found_co]):
+    """What a search found, where it looked, and what went wrong on the way."""
+
+    def __init__(
+        self, found: Iterable[Found_co] = (), searched: Iterable[str] = (), problems: Iterable[str] = ()
+    ) -> None:
         self.found = tuple(found)
         self.searched = tuple(dict.fromkeys(searched))
         self.problems = tuple(problems)
 
 
+def not_a(what: str, path: str) -> Unusable:
+    """For a path that should be a folder or a program."""
+    return Unusable(path, f"is not a {what}" if os.path.exists(path) else "does not exist")
+
+
 def survey(
-    places: Iterable[tuple[str, str]],
-    inspect: Callable[[str, str], L | Unusable],
+    places: Iterable[Place],
+    inspect: Callable[[str, How], SomeCandidate | Unusable],
     identity: Callable[[str], str] = os.path.realpath,
     searched: Iterable[str] | None = None,
-) -> Scan[L]:
-    """Inspects each (path, how it was found) once, keeping their order."""
-    unique: dict[str, tuple[str, str]] = {}
-    for path, how in places:
-        unique.setdefault(identity(path), (path, how))
-    found: dict[str, L] = {}
+) -> Scan[SomeCandidate]:
+    """Inspects each place once, and keeps their order. Paths with the same `identity` are one place."""
+    unique: dict[str, Place] = {}
+    for place in places:
+        unique.setdefault(identity(place.path), place)
+
+    found: dict[str, SomeCandidate] = {}
     problems = []
-    for path, how in unique.values():
-        result = inspect(path, how)
+    for place in unique.values():
+        result = inspect(place.path, place.how)
         if not isinstance(result, Unusable):
             found.setdefault(identity(result.path), result)
         elif result.broken:
             problems.append(f"{result.path} {result.reason}")
-    return Scan(found.values(), [path for path, _ in unique.values()] if searched is None else searched, problems)
+
+    if searched is None:
+        searched = [place.path for place in unique.values()]
+    return Scan(found.values(), searched, problems)

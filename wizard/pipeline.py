@@ -1,35 +1,47 @@
-"""The steps from a request to files and findings. Every front end enters here."""
+"""The steps from a request to files and findings. Every front end enters here.
+
+inputs -> resolve -> trials -> emit -> checks -> output
+"""
 
 import os
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
 
-from wizard.bazelrc import block
-from wizard.bazelrc.evaluate import Rc
-from wizard.checks import rc
-from wizard.checks import replaced as remarks
-from wizard.emit import bazel, emit
-from wizard.emit.sheet import Sheet
+from wizard.checks import rc as rc_checks
+from wizard.checks import replaced
+from wizard.emit import emit
 from wizard.errors import Refusal
-from wizard.inputs import env_file as envfile
-from wizard.inputs import saved
-from wizard.inputs.layers import Layer, Value, merge
+from wizard.inputs import env_file, saved
+from wizard.inputs.layers import Layer, merge
+from wizard.inputs.saved import Saved
 from wizard.inputs.variables import Setting
 from wizard.model.choices import Choices
-from wizard.model.findings import SEVERITIES, Finding, note
+from wizard.model.file_names import ENV_FILE, rc_path_in
+from wizard.model.findings import Finding, Severity, note
+from wizard.model.ids import Notice
 from wizard.model.machine import Machine
-from wizard.options import OPTIONS, Place
+from wizard.model.option import Origin, PathContext
+from wizard.model.plan import Plan
+from wizard.model.target import Target
+from wizard.model.workaround import Workaround
 from wizard.output import write
-from wizard.resolve import search as settle
-from wizard.resolve import workarounds as cures
+from wizard.resolve import flag_workarounds, search, workarounds
+from wizard.resolve.search import Attempt
+from wizard.resolve.surroundings import look_around
 from wizard.targets import locate
-from wizard.targets.target import Target
-from wizard.trials import next_best, plan, runner, verdict
-from wizard.trials.next_best import TOOLCHAIN_OPTIONS, Tried
-from wizard.trials.trial import Outcome, Trial
 
-_LEADING = ("wheel-has-library",)  # said before anything else: the build may not be needed at all
+if TYPE_CHECKING:
+    from wizard.trials.trial import Outcome, Trial
+
+
+class Start(Enum):
+    """What a run starts from."""
+
+    NOTHING = "nothing"  # headless, so that a script gives the same result each time
+    SAVED = "saved"  # the saved choices, if there are any
+    APPLIED = "applied"  # the saved choices or a given file, which have to exist
 
 
 class Setup(NamedTuple):
@@ -37,9 +49,9 @@ class Setup(NamedTuple):
 
     target: Target
     output: str
-    place: Place
+    context: PathContext
     layers: Sequence[Layer] = ()  # presets, then flags
-    start: str = "afresh"  # or "saved", or "applied"
+    start: Start = Start.NOTHING
     file: str = ""  # what is applied, if not the output folder's files
     fresh: bool = False
     quick: bool = False
@@ -50,15 +62,18 @@ class Setup(NamedTuple):
 class Report(NamedTuple):
     request: Layer
     choices: Choices
-    sheet: Sheet
-    files: dict[str, str]
-    findings: list[Finding]
-    command: str
-    outcomes: Sequence[Outcome] = ()
+    plan: Plan
+    findings: list[Finding]  # the worst first, and without those that the user ignores
+    outcomes: Sequence["Outcome"] = ()
 
     @property
     def errors(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity == "error"]
+        return [finding for finding in self.findings if finding.is_error]
+
+    @property
+    def workarounds(self) -> list[Workaround]:
+        """Two that say the same count once."""
+        return list({(one.id, one.message): one for one in self.plan.workarounds}.values())
 
 
 class Session:
@@ -67,23 +82,19 @@ class Session:
         self.setup = setup
         self.target = setup.target
         self.machine = machine
+        write.guard(f"{setup.output}/{ENV_FILE}", setup.output)
+        write.guard(rc_path_in(setup.output, setup.target), setup.output)
         self.existing = saved.in_folder(setup.target, setup.output, host.home)
-        self.start = saved.in_file(setup.file, setup.target, host.home) if setup.file else self.existing
-        if setup.start == "afresh" or (setup.fresh and setup.start != "applied"):
-            self.start = saved.Saved()
-        elif self.start.broken:
-            raise Refusal(self.start.broken + ("" if setup.start == "applied" else " Or start with --fresh."))
-        elif setup.start == "applied" and not self.start.exists:
-            raise Refusal(
-                f"There is nothing to apply: {setup.output} has no {bazel.ENV_FILE}. Run configure-wizard first."
-            )
+        self.start = self._starting_point()
+        # Files that came with a checkout are a stranger's, until the user applies them.
+        self._trusts_saved = setup.start is Start.APPLIED or write.was_written_here(setup.output)
         settings = {} if setup.fresh else {name: Setting(text, name) for name, text in host.env.items()}
-        self.environment = envfile.decode(settings, setup.target, "environment", setup.place).layer
+        self.environment = env_file.decode(settings, setup.target, Origin.ENVIRONMENT, setup.context).layer
 
     def again(self) -> "Session":
         """Reads the checkout and the saved files again, and forgets what was detected."""
         target = locate.at(self.target.root) if self.target.root else self.target
-        return Session(self.setup._replace(target=target), Machine(self.machine.host.afresh()))
+        return Session(self.setup._replace(target=target), Machine(self.machine.host.forgetting_all()))
 
     def blocks(self, report: Report) -> bool:
         """Whether errors keep the files from being written."""
@@ -91,113 +102,126 @@ class Session:
 
     def request(self, edits: Sequence[Layer] = ()) -> Layer:
         start = self.start.layers(self.target)
-        if self.setup.start == "saved" and not self.start.trusted:
+        if not self._trusts_saved:
             start = [saved.without_programs_in(self.setup.output, layer) for layer in start]
         request = merge([self.environment, *start, *self.setup.layers, *edits])
-        # A value that cannot be read matters only while nothing above it takes its place.
-        given = {name for name, value in request.values.items() if value.origin not in ("environment", "saved")}
-        below = [finding for layer in (self.environment, *start) for finding in layer.findings]
-        findings = [f for f in request.findings if f not in below or not given.intersection(f.options)]
-        if self.setup.interactive or self.start.record.layer.complete:  # the environment does not decide
-            stale = self.environment.findings
-            findings = [f._replace(severity="warning") if f in stale and f.severity == "error" else f for f in findings]
+
+        inherited = [finding for layer in (self.environment, *start) for finding in layer.findings]
+        given_now = {option for option, value in request.values.items() if not value.origin.is_inherited}
+        environment_decides = not self.setup.interactive and not self.start.record.layer.complete
+        findings = []
+        for finding in request.findings:
+            if finding in inherited and given_now.intersection(finding.options):
+                continue  # a value that cannot be read matters only while nothing takes its place
+            if finding.is_error and finding in self.environment.findings and not environment_decides:
+                finding = finding._replace(id=Notice.VARIABLE_IGNORED, severity=Severity.WARNING)
+            findings.append(finding)
         return request._replace(findings=findings)
 
     def evaluate(self, edits: Sequence[Layer] = (), with_trials: bool = True) -> Report:
-        now = settle.settle(self.target, self.machine, self.request(edits), self.setup.interactive)
+        now = search.attempt(self.target, self.machine, self.request(edits))
+        now = search.without_stale_values(now, lenient=self.setup.interactive)
+
         outcomes: list[Outcome] = []
         from_trials: list[Finding] = []
+        learned = self._saved_workarounds(now.choices)
         if with_trials and not self.setup.quick:
-            now, outcomes = self._best_that_passes(now)
-            from_trials = self._trial_findings(Tried(now, outcomes))
-            found = [outcome.cure for outcome in outcomes]
-        else:
-            found = self._saved_cures(now.choices)
+            from wizard.trials import next_best, runner
+
+            tried = next_best.first_that_passes(now, self._run_trials)
+            now, outcomes = tried
+            from_trials = next_best.findings(tried, self._run_trials)
+            learned = runner.workarounds_in(outcomes)
+
         choices = now.choices
-        sheet, files, whole_rc = self._draft(choices, found)
-        findings = [settle.with_change(now, finding) for finding in now.findings]
-        findings += [*from_trials, *sheet.notes, *rc.check(sheet, whole_rc), *self._remarks(now, sheet)]
-        unique = {finding.message: _sourced(finding, choices) for finding in findings if choices.heeds(finding.id)}
-        ordered = sorted(unique.values(), key=lambda f: (f.id not in _LEADING, SEVERITIES.index(f.severity)))
-        return Report(now.request, choices, sheet, files, ordered, bazel.command(sheet), outcomes)
+        plan = self._plan(choices, learned)
+        shown = [finding for finding in now.findings if finding.id not in choices.ignored]
+        findings = [search.with_fix(now, finding) for finding in search.without_consequences(shown)]
+        findings += from_trials
+        findings += rc_checks.check(choices, plan, rc_checks.combined(choices, plan))
+        findings += self._on_this_run(now, plan)
+        return Report(now.request, choices, plan, _for_the_user(findings, choices), outcomes)
 
     def write(self, report: Report) -> write.Written:
-        runs = self.machine.host.runner.log
-        log = "".join(f"$ {shlex.join(run.command)}\n{run.output}[{run.problem or 'ok'}]\n\n" for run in list(runs))
-        log += "".join(f"{finding.severity} {finding.id}: {finding.message}\n" for finding in report.findings)
-        return write.write(report.sheet, report.files, log)
+        return write.write(report.plan, self._log(report.findings))
 
-    def _draft(self, choices: Choices, found: Sequence[str]) -> tuple[Sheet, dict[str, str], Rc]:
-        """What would be written with some cures, and all the rc lines that Bazel would then read."""
-        sheet = emit(choices, cures.wanted(choices, found), self.setup.output)
-        files = self._files(sheet)
-        return sheet, files, rc.combined(sheet, files[sheet.rc_path])
+    def _starting_point(self) -> Saved:
+        setup = self.setup
+        if setup.start is Start.NOTHING or (setup.start is Start.SAVED and setup.fresh):
+            return Saved()
+        start = saved.in_file(setup.file, self.target, self.machine.host.home) if setup.file else self.existing
+        if start.broken:
+            raise Refusal(start.broken if setup.start is Start.APPLIED else f"{start.broken} Or start with --fresh.")
+        if setup.start is Start.APPLIED and not start.exists:
+            raise Refusal(f"There is nothing to apply: {setup.output} has no {ENV_FILE}. Run configure-wizard first.")
+        return start
 
-    def _run_trials(self, choices: Choices) -> list[Outcome]:
-        saved_cures = self._saved_cures(choices)
-
-        def planned(found: Sequence[str]) -> list[Trial]:
-            sheet, _, whole_rc = self._draft(choices, found)
-            return plan.trials(sheet, rc.effect_on_build(sheet, whole_rc), saved_cures)
-
-        return runner.run_with_cures(self.machine, planned)
-
-    def _best_that_passes(self, now: settle.Attempt) -> Tried:
-        """Tools that the user chose are kept, even if they fail."""
-        first = Tried(now, self._run_trials(now.choices))
-        remembered = [name for name in TOOLCHAIN_OPTIONS if name not in now.choices.chosen]
-        return next_best.find(first, remembered, self._run_trials) or first
-
-    def _trial_findings(self, tried: Tried) -> list[Finding]:
-        """Without those that a check has explained already. Another toolchain is offered only if it passes."""
-        choices = tried.attempt.choices
-        errors = [finding for finding in tried.attempt.findings if finding.severity == "error"]
-        explained = {name for finding in errors for name in finding.options}
-        found = [one for one in verdict.findings(choices, tried.outcomes) if explained.isdisjoint(one.options)]
-        chosen = [name for name in TOOLCHAIN_OPTIONS if name in choices.chosen]
-        if not chosen or not any("compiler" in finding.options for finding in found):
-            return found
-        if not (other := next_best.find(tried, TOOLCHAIN_OPTIONS, self._run_trials)):
-            return found
-        theirs = other.attempt.choices
-        change = {name: theirs[name] or "auto" for name in TOOLCHAIN_OPTIONS if theirs[name] != choices[name]}
-        return [one._replace(change=change) if "compiler" in one.options else one for one in found]
-
-    def _saved_cures(self, choices: Choices) -> list[str]:
-        records = [self.start.record, self.existing.record]
-        trusted = self.existing.trusted or self.setup.start == "applied"
-        found = [
-            name for record in records if record.cures_for == envfile.compiler_key(choices) for name in record.cures
-        ]
-        return [name for name in found if trusted or not name.startswith(cures.LIBRARY_PATH)]
-
-    def _files(self, sheet: Sheet) -> dict[str, str]:
-        own = [text for _, text in sheet.lines]
+    def _plan(self, choices: Choices, learned: Sequence[Workaround]) -> Plan:
         kept = list(self.existing.rc.kept)
-        there = set(kept)
-        kept += [line for line in self.start.rc.kept if line not in there]
+        already_there = set(kept)
+        kept += [line for line in self.start.rc.kept if line not in already_there]
         modules = self.machine.host.env.get("LOADEDMODULES", "")
-        if self.start.record.layer.complete and (self.setup.start == "applied" or not modules):
+        if self.start.record.layer.complete and (self.setup.start is Start.APPLIED or not modules):
             modules = self.start.record.modules
-        env = envfile.render(sheet.choices, sheet.cures, modules, self.existing.record.kept)
-        return {sheet.rc_path: block.render(own, kept), f"{sheet.output}/{bazel.ENV_FILE}": env, **sheet.files}
+        surroundings = look_around(choices, self.setup.output)._replace(
+            kept_rc_lines=kept, kept_env_lines=self.existing.record.kept, modules=modules
+        )
+        return emit(choices, workarounds.needed(choices, learned), surroundings)
 
-    def _remarks(self, now: settle.Attempt, sheet: Sheet) -> Iterator[Finding]:
+    def _run_trials(self, choices: Choices) -> list["Outcome"]:
+        from wizard.trials import runner, selection
+
+        from_last_time = self._saved_workarounds(choices)
+
+        def trials_with(learned: Sequence[Workaround]) -> list["Trial"]:
+            plan = self._plan(choices, learned)
+            effect = rc_checks.effect_on_build(choices, plan, rc_checks.combined(choices, plan))
+            return selection.trials_for(choices, plan, effect, from_last_time)
+
+        return runner.run_all(self.machine, trials_with)
+
+    def _saved_workarounds(self, choices: Choices) -> list[Workaround]:
+        """What earlier trials found for this very compiler."""
+        names: list[str] = []
+        for record in (self.start.record, self.existing.record):
+            if record.workarounds_for == env_file.compiler_key(choices):
+                names += record.workarounds
+        found = flag_workarounds.from_saved_names(names)
+        return [workaround for workaround in found if self._trusts_saved or not workaround.library_folders]
+
+    def _on_this_run(self, now: Attempt, plan: Plan) -> Iterator[Finding]:
         backup = os.path.relpath(write.next_backup(self.setup.output), self.setup.output)
-        old = [(name, value) for name, value in self.existing.values() if value.chosen]
-        yield from remarks.on_values(now.choices, old + self.start.values(), now.request, backup)
-        yield from remarks.on_files(sheet, self.start, self.existing, backup)
+        old = [(option, value) for option, value in self.existing.values() if value.chosen]
+        yield from replaced.on_values(now.choices, old + self.start.values(), now.request, backup)
+        yield from replaced.on_files(now.choices, plan, self.start, self.existing, backup)
         if not self.target.root:
             message = f"There is no checkout here, so this configures the built-in {self.target.title}."
-            yield note(
-                "no-checkout", message, "Run it in a checkout, name one with --workspace, or a release with --target."
-            )
+            fix = "Run it in a checkout, name one with --workspace, or a release with --target."
+            yield note(Notice.NO_CHECKOUT, message, fix)
+
+    def _log(self, findings: Sequence[Finding]) -> str:
+        runner = self.machine.host.runner
+        parts = [f"$ {shlex.join(run.command)}\n{run.output}[{run.problem or 'ok'}]\n\n" for run in list(runner.log)]
+        parts += [f"{finding.severity} {finding.id}: {finding.message}\n" for finding in findings]
+        return "".join(parts)
 
 
-def _sourced(finding: Finding, choices: Choices) -> Finding:
-    """Says where the value came from."""
-    values: Mapping[str, Value] = choices.values
-    given = [name for name in finding.options if name in values and values[name].chosen and values[name].source]
-    if finding.severity == "note" or not given or values[given[0]].source in finding.message:
+def _for_the_user(findings: Iterable[Finding], choices: Choices) -> list[Finding]:
+    """Each once, with where its value came from, and the worst first."""
+    unique = {(one.id, one.message): _with_source(one, choices) for one in findings if one.id not in choices.ignored}
+
+    def order(finding: Finding) -> tuple[bool, int]:
+        # That the build may not be needed at all is said before anything else.
+        return finding.id is not Notice.WHEEL_HAS_LIBRARY, finding.severity.order
+
+    return sorted(unique.values(), key=order)
+
+
+def _with_source(finding: Finding, choices: Choices) -> Finding:
+    if not finding.is_problem or finding.names_source:
         return finding
-    return finding._replace(message=f"{finding.message} ({OPTIONS[given[0]].label} is from {values[given[0]].source}.)")
+    for option in finding.options:
+        value = choices.value(option)
+        if value.chosen and value.source:
+            return finding._replace(message=f"{finding.message} ({option.label} is from {value.source}.)")
+    return finding

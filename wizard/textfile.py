@@ -1,9 +1,6 @@
 """Reads the text files that people hand us."""
 
 import os
-import sys
-from collections.abc import Callable
-from typing import Any
 
 from wizard.errors import Refusal
 
@@ -25,6 +22,10 @@ def read_text(path: str) -> str:
     return data.decode(errors="surrogateescape").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def read_if_there(path: str) -> str:
+    return read_text(path) if os.path.exists(path) else ""
+
+
 def encode(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
@@ -34,15 +35,3 @@ def checksum(text: str) -> str:
     import zlib
 
     return f"{zlib.crc32(encode(text)) >> 8:06x}"
-
-
-def read_toml(path: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
-    if sys.version_info >= (3, 11):
-        import tomllib
-    else:
-        import tomli as tomllib
-
-    try:
-        return tomllib.loads(read_text(path), parse_float=parse_float)
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"{path} is not valid TOML: {error}.") from None

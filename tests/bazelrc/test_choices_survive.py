@@ -140,7 +140,7 @@ def test_other_layouts_get_a_folder_of_links(world, tf, version, variable, place
     world.file("usr/include/stdio.h")
     world.file("usr/lib/x86_64-linux-gnu/libcuda.so.535.1")
     project = tf(version)
-    assert project.run(f"--cuda-path={toolkit}").problems <= {"cuda-too-old"}
+    assert project.run(f"--cuda-path={toolkit}").problems <= {"cuda-older-than-tested"}
     folder = project.effect().value(variable)
     assert folder.startswith(f"{project.root}/.configure-wizard/")
     for needed in (

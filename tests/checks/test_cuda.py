@@ -62,7 +62,7 @@ def test_with_no_gpu_the_list_is_the_releases_less_what_cannot_compile(world, tf
         ("2.21", ["--cuda-capabilities=9.0"], "gpu-not-covered", "RTX 3090"),
         ("2.21", ["--cuda-version=12.7"], "download-not-listed", "nearest is 12.6.3"),
         ("2.19", ["--cudnn-version=9.0.0"], "download-not-listed", "nearest is 9.1.1"),
-        ("2.21", ["--cuda-version=12.9"], "cuda-too-new", "tested with CUDA 12.5.1"),
+        ("2.21", ["--cuda-version=12.9"], "cuda-newer-than-tested", "tested with CUDA 12.5.1"),
         ("2.15", ["--cuda-version=12.4"], "cuda-missing", "there is 12.2"),
         ("2.15", ["--cuda-source=hermetic"], "cuda-missing", "cannot download"),
         ("2.15", ["--compiler=gcc", "--cuda-compiler=clang"], "cuda-compiler", "the compiler is gcc"),
@@ -115,19 +115,18 @@ def test_gcc_past_nvccs_limit_is_an_error_and_clang_a_warning(gpu_world, tf):
     project = tf("2.17")
     assert project.run("--compiler=gcc").finding("host-compiler-too-new")["severity"] == "error"
     assert (
-        project.run("--compiler=clang-19", "--cuda-compiler=nvcc").finding("host-compiler-too-new")["severity"]
+        project.run("--compiler=clang-19", "--cuda-compiler=nvcc").finding("clang-newer-than-nvcc")["severity"]
         == "warning"
     )
 
 
 @pytest.mark.parametrize(
-    ("version", "cuda", "words"), [("2.21", "13", "takes clang 21"), ("2.19", "11.8", "newer PTX")]
+    ("version", "cuda", "id", "words"),
+    [("2.21", "13", "cuda-compiler", "takes clang 21"), ("2.19", "11.8", "ptx-too-new", "newer PTX")],
 )
-def test_clang_against_the_cuda_that_it_compiles_for(world, tf, version, cuda, words):
+def test_clang_against_the_cuda_that_it_compiles_for(world, tf, version, cuda, id, words):
     world.clang("18.1.8")
-    assert words in tf(version).run(f"--cuda-version={cuda}", "--compiler=clang-18", "--cuda-compiler=clang").said(
-        "cuda-compiler"
-    )
+    assert words in tf(version).run(f"--cuda-version={cuda}", "--compiler=clang-18", "--cuda-compiler=clang").said(id)
 
 
 def test_clang_16_is_told_to_take_cub(gpu_world, tf):
@@ -218,9 +217,9 @@ def test_rules_that_the_wizard_does_not_know_give_a_warning_only(world, tf):
     project = tf("2.23")
     world.file(project.root / "tensorflow/workspace0.bzl", '# "rules_ml_toolchain-ffffff"')
     assert project.run("--cuda-version=12.4")["cuda-version"] == "12.4.0"
-    assert project.run("--cuda-version=12.8").problems == {"download-not-listed"}
+    assert project.run("--cuda-version=12.8").problems == {"download-unknown"}
     result = project.run("--cuda-version=12.5.9", "--cuda-capabilities=9.0")
-    assert (result.status, result.problems) == (0, {"download-not-listed"})
+    assert (result.status, result.problems) == (0, {"download-unknown"})
 
 
 def test_clang_given_as_gcc_is_known_by_its_macros(gpu_world, tf):

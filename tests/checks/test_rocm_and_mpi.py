@@ -31,7 +31,7 @@ def test_an_amd_gpu_without_rocm_is_a_cpu_build_with_a_note(world, tf):
     [
         ("2.15", {"without": ["hipcub", "miopen"]}, "rocm-components", "apt install miopen-hip-dev hipcub-dev"),
         ("2.15", {"place": "usr"}, "rocm-layout", "tree of its own"),
-        ("2.15", {"clang": "19"}, "rocm-too-new", "clang 19"),
+        ("2.15", {"clang": "19"}, "rocm-clang-unknown", "clang 19"),
         ("2.3", {}, "rocm-too-new", "libhip_hcc"),
     ],
 )

@@ -11,7 +11,7 @@ def test_an_older_cuda_names_the_tested_one(world, tf):
     world.library("cudnn", "8.0.5")
     result = tf("2.11").run("--quick", "--accelerator=cuda")
     assert result.status == 0
-    assert "tested with CUDA 11.2" in result.said("cuda-too-old")
+    assert "tested with CUDA 11.2" in result.said("cuda-older-than-tested")
     assert "tested with cuDNN 8.1" in result.said("cudnn-too-old")
 
 
@@ -64,4 +64,4 @@ def test_bazel(world, tf, version, bazel, warns):
 
 
 def test_a_python_with_a_lock_file_that_is_older_than_tested(world, tf):
-    assert "tested with Python 3.10-3.13" in tf("2.21").run("--python-version=3.9").said("python-version")
+    assert "tested with Python 3.10-3.13" in tf("2.21").run("--python-version=3.9").said("python-untested")

@@ -12,7 +12,7 @@ def test_the_default_python_has_a_lock_file(world, tf):
     project = tf("2.15")
     result = project.run()
     assert result["python"] == str(world.path("usr/bin/python3"))
-    assert "The active venv is not used" in result.said("python-version")
+    assert "The active venv is not used" in result.said("python-skipped")
     assert "no lock file for Python 3.13" in project.run("--python", world.path("env/bin/python3")).said(
         "python-version"
     )
@@ -41,7 +41,7 @@ def test_modules_from_the_shells_pythonpath_reach_the_build(world, tf):
     assert project.effect().value("PYTHONPATH") == world.env["PYTHONPATH"]
 
 
-@pytest.mark.parametrize(("version", "id"), [("2.15", "python-for-actions"), ("2.17", "patchelf")])
+@pytest.mark.parametrize(("version", "id"), [("2.15", "python3-missing"), ("2.17", "patchelf")])
 def test_steps_with_no_path_cannot_be_cured(world, tf, version, id):
     for name in ("python3", "patchelf"):
         world.path(f"usr/bin/{name}").unlink()

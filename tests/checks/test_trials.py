@@ -8,7 +8,7 @@ NO_KERNEL = {"*a.cu*": "a.cu:1: error: __float128 is not supported"}
 def commands(project, *flags):
     """By trial, all the words of its commands."""
     outcomes = project.session(*map(str, flags)).evaluate().outcomes
-    return {one.trial.id: [word for command in one.trial.commands for word in command] for one in outcomes}
+    return {str(one.trial.id): [word for command in one.trial.commands for word in command] for one in outcomes}
 
 
 def test_flags_come_from_the_checkout_the_user_and_the_wizard(gpu_world, tf):

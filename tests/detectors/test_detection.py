@@ -3,11 +3,15 @@ import time
 import pytest
 
 from detectors import bazel, compilers, cuda, cuda_libraries, gpus, mpi, nvml_header, python, rocm, system, wheels
+from detectors.compilers import Family
+from detectors.cuda_components import NVCC, NVML_H
+from detectors.cuda_libraries import CUDNN_LIBRARY, TENSORRT_LIBRARY
+from detectors.wheels import TENSORFLOW, TORCH
 from tests.support.world import GIB
 
 
 def found(scan):
-    return [(str(one.version), one.how) for one in scan.found]
+    return [(str(one.version), str(one.how)) for one in scan.found]
 
 
 def test_pythons_come_from_every_manager_with_the_active_one_first(bare):
@@ -30,7 +34,7 @@ def test_pythons_come_from_every_manager_with_the_active_one_first(bare):
 
 
 def test_the_wizards_own_python_is_the_last_resort(bare):
-    assert [one.how for one in python.find(bare.host()).found] == ["the wizard's own"]
+    assert [str(one.how) for one in python.find(bare.host()).found] == ["the wizard's own"]
 
 
 def test_a_pyenv_shim_stands_for_its_selection_and_is_not_run(bare):
@@ -46,8 +50,8 @@ def test_a_pyenv_shim_stands_for_its_selection_and_is_not_run(bare):
 @pytest.mark.parametrize(
     ("place", "layout", "kind", "how"),
     [
-        ("usr/local/cuda-12.2", "nvidia", "nvidia", "standard place"),
-        ("opt/cuda", "nvidia", "nvidia", "standard place"),
+        ("usr/local/cuda-12.2", "nvidia", "vendor", "standard place"),
+        ("opt/cuda", "nvidia", "vendor", "standard place"),
         ("usr", "distribution", "distribution", "nvcc on PATH"),
         ("home/user/miniforge3/envs/gpu", "conda", "conda", "conda"),
     ],
@@ -55,8 +59,13 @@ def test_a_pyenv_shim_stands_for_its_selection_and_is_not_run(bare):
 def test_toolkit_layouts(bare, place, layout, kind, how):
     bare.cuda("12.2", place, layout=layout)
     (toolkit,) = cuda.find(bare.host()).found
-    assert (toolkit.path, toolkit.kind, toolkit.how, toolkit.missing) == (str(bare.path(place)), kind, how, ())
-    assert toolkit.newest_host == {"gcc": 12, "clang": 16}
+    assert (toolkit.path, toolkit.layout.packaging.value, str(toolkit.how), toolkit.missing) == (
+        str(bare.path(place)),
+        kind,
+        how,
+        (),
+    )
+    assert toolkit.newest_host == {Family.GCC: 12, Family.CLANG: 16}
     assert 86 in toolkit.architectures
 
 
@@ -83,8 +92,8 @@ def test_nvidias_wheels_are_an_incomplete_toolkit(bare):
     bare.venv("env", bare.python("3.11.7"))
     bare.file("env/lib/python3.11/site-packages/nvidia/cuda_runtime/include/cuda.h", "#define CUDA_VERSION 12040\n")
     (toolkit,) = cuda.find(bare.host()).found
-    assert (toolkit.kind, str(toolkit.version)) == ("wheels", "12.4")
-    assert {"nvcc", "nvml.h"} <= set(toolkit.missing)
+    assert (toolkit.layout.packaging.value, str(toolkit.version)) == ("wheels", "12.4")
+    assert {NVCC, NVML_H} <= set(toolkit.missing)
 
 
 def test_libraries_and_copies_of_nvml_h(bare):
@@ -93,8 +102,8 @@ def test_libraries_and_copies_of_nvml_h(bare):
     bare.library("cudnn", "8.9.7")
     bare.library("tensorrt", "8.6.1", "opt/TensorRT-8.6")
     host = bare.host()
-    assert found(cuda_libraries.find(host, "cudnn")) == [("8.9.7", "system")]
-    assert found(cuda_libraries.find(host, "tensorrt")) == [("8.6.1", "standard place")]
+    assert found(cuda_libraries.find(host, CUDNN_LIBRARY)) == [("8.9.7", "system")]
+    assert found(cuda_libraries.find(host, TENSORRT_LIBRARY)) == [("8.6.1", "standard place")]
     assert [header.version for header in nvml_header.find(host).found] == [11]
     assert str(bare.path("usr/local/cuda-12.2")) in nvml_header.find(host).searched
 
@@ -116,7 +125,7 @@ def test_rocm_is_known_by_its_real_path(bare):
     real = bare.rocm(without=["miopen"])
     bare.link("opt/rocm", real)
     (install,) = rocm.find(bare.host()).found
-    assert (install.path, str(install.version), install.missing) == (str(real), "6.0.2", ("miopen",))
+    assert (install.path, str(install.version), *map(str, install.missing)) == (str(real), "6.0.2", "miopen")
 
 
 def test_mpi_in_the_home_folder_and_in_debians_split_layout(bare):
@@ -156,12 +165,12 @@ def test_container_limits_beat_the_hardware(bare):
     assert system.find(bare.host())[:2] == (3, 6 * GIB)
 
 
-@pytest.mark.parametrize("name", ["tensorflow", "torch"])
+@pytest.mark.parametrize("framework", [TENSORFLOW, TORCH], ids=["tensorflow", "torch"])
 @pytest.mark.parametrize("abi", [0, 1])
-def test_the_abi_of_a_wheel(bare, name, abi):
-    bare.wheel("site", name, "2.8.4", abi)
-    wheel = wheels.inspect(str(bare.path("site")), name)
-    assert (wheel.version, wheel.abi) == ("2.8.4", str(abi))
+def test_the_abi_of_a_wheel(bare, framework, abi):
+    bare.wheel("site", framework.name, "2.8.4", abi)
+    wheel = wheels.inspect(bare.host(), str(bare.path("site")), framework)
+    assert (str(wheel.version), str(wheel.abi)) == ("2.8.4", str(abi))
 
 
 @pytest.mark.parametrize(
@@ -179,7 +188,7 @@ def test_a_misbehaving_tool_is_reported_and_the_rest_goes_on(bare, script, probl
     bare.file("usr/lib/llvm-16/lib/clang/16/include/stddef.h")
     bare.clang("16.0.6")
     scan = compilers.find(bare.host())
-    assert [one.family for one in scan.found] == ["clang"]
+    assert [one.family for one in scan.found] == [Family.CLANG]
     assert problem in scan.problems[0]
 
 

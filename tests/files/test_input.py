@@ -11,8 +11,10 @@ import pytest
 from wizard.errors import Refusal
 from wizard.inputs import preset_files
 from wizard.inputs import shell_file as shellvars
-from wizard.inputs.layers import Layer, Value
-from wizard.options import OPTIONS, Place, parse
+from wizard.inputs.layers import Layer
+from wizard.model.option import Origin, PathContext
+from wizard.options.table import CACHE, OPTIONS
+from wizard.ui.saving import save_preset
 
 SAMPLES = Path(__file__).parent / "samples"
 ALPHABET = "ab1.,;:= \t#\"'\\$`(){}[]-~/é%*!"
@@ -96,7 +98,7 @@ def test_a_preset_as_people_type_it(world, tf):
         ([], "job = 2", "job is not an option. Did you mean jobs"),
         ([], "jobs = [", "not valid TOML"),
         ([], "format = 2", "newer"),
-        ([], "jobs = {a = 1}", "mine.toml: jobs"),
+        ([], "[bazel]\njobs = 1", "a preset has no sections"),
         pytest.param([], "#" * (1 << 20) + "\n", "limit of 1 MB", id="large"),
     ],
 )
@@ -137,10 +139,11 @@ def test_any_value_comes_back_from_the_env_file_and_from_a_shell(shell):
 
 def test_any_path_comes_back_from_a_preset_and_the_rc(world, tf):
     project = tf("2.15")
-    session, place = project.session(), Place("/", "")
+    session, context = project.session(), PathContext("/", "")
     for text in values(3, 25):
-        path = parse(OPTIONS["cache"], f"{world.root}/x{text.replace('..', '')}x", place)
-        preset_files.save("trip", session, [Layer({"cache": Value(path, "edit", "", True)})])
+        value = CACHE.read(f"{world.root}/x{text.replace('..', '')}x", context, Origin.EDIT)
+        path = value.text
+        save_preset(session, "trip", [Layer({CACHE: value})])
         project.run("--quick", "--preset=trip")
         assert project.effect().last("disk_cache").value == path
         assert project.apply("--quick")["cache"] == path
@@ -148,12 +151,12 @@ def test_any_path_comes_back_from_a_preset_and_the_rc(world, tf):
 
 def test_each_option_parser_takes_garbage_and_is_stable():
     for text in values(4, 300):
-        for option in OPTIONS.values():
+        for option in OPTIONS:
             try:
-                once = parse(option, text, Place("/", "/home"))
+                once = option.read(text, PathContext("/", "/home"), Origin.FLAG).text
             except ValueError:
                 continue
-            assert parse(option, once, Place("/", "/home")).rstrip() == once.rstrip()
+            assert option.read(once, PathContext("/", "/home"), Origin.FLAG).text.rstrip() == once.rstrip()
 
 
 def test_each_file_reader_takes_garbage(world, tf):
@@ -180,7 +183,7 @@ def test_each_file_reader_takes_garbage(world, tf):
         file.write_bytes("".join(chance.choices(pieces, k=chance.randrange(1, 14))).encode("latin-1"))
         statuses.add(project.apply(file, "--dry-run", "--quick").status)
         with contextlib.suppress(Refusal):
-            preset_files.load(str(file), Place("/", ""))
+            preset_files.load(str(file), PathContext("/", ""))
     assert {0, 2} <= statuses <= {0, 1, 2}
 
 

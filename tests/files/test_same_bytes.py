@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.support.runs import Project
-from wizard.options import OPTIONS
+from wizard.options.table import OPTIONS
 
 FLAGS = ["--accelerator=cuda", "--cuda-capabilities=8.6,9.0", "--jobs=3", "--no-nccl", "--opt-flags=-O2"]
 PRESET = (
@@ -145,6 +145,6 @@ def test_later_layers_win_and_show_their_origin(world, tf):
 
 def test_every_option_has_a_flag_and_a_line_on_the_options_page(tf):
     page = tf("2.15").call("options").out
-    for name, option in OPTIONS.items():
-        assert name in page
+    for option in OPTIONS:
+        assert option.name in page
         assert option.variable in page

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from wizard.options.table import CUDA_CAPABILITIES, CUDA_VERSION, JOBS
+
 STOCK = """build --action_env PYTHON_BIN_PATH="{python}"
 build --python_path="{python}"
 # for the lab's card
@@ -74,7 +76,7 @@ def test_after_stock_configure_has_run_over_our_file(tf, stock):
     project.run("--jobs=3", "--cuda-capabilities=9.0")
     project.rc.write_text(stock)
     choices = project.session().evaluate().choices
-    assert (choices["jobs"], choices["cuda-capabilities"]) == ("3", "8.6,8.9")
+    assert (choices[JOBS], choices.text(CUDA_CAPABILITIES)) == (3, "8.6,8.9")
 
 
 def test_a_hand_edit_in_the_block_becomes_a_choice_or_a_kept_line(gpu_world, tf):
@@ -197,8 +199,8 @@ def test_a_stale_variable_is_an_error_headless_and_set_aside_on_the_screen(gpu_w
     project = tf("2.15")
     assert project.run().finding("cuda-missing")["flags"] == "--cuda-version=12.2"
     report = project.session().evaluate()
-    assert (report.errors, report.choices["cuda-version"]) == ([], "12.2")
-    assert "value-set-aside" in [finding.id for finding in report.findings]
+    assert (report.errors, report.choices.text(CUDA_VERSION)) == ([], "12.2")
+    assert "value-set-aside" in [str(finding.id) for finding in report.findings]
     assert project.run("--fresh").status == 0
 
 

@@ -11,7 +11,7 @@ FAILED = "ERROR: /src/BUILD:3:1: Executing genrule //:api failed: (Exit 1)\n"
 
 
 def causes(text):
-    return [cause.id for cause in diagnose(io.BytesIO(text.encode())).causes]
+    return [str(cause.id) for cause in diagnose(io.BytesIO(text.encode())).causes]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_long_log_takes_no_more_memory(tmp_path):
         found = diagnose(log)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert [cause.id for cause in found.causes] == ["disk-space"]
+    assert [str(cause.id) for cause in found.causes] == ["disk-space"]
     assert peak < 12 << 20
 
 

@@ -6,9 +6,10 @@ import threading
 import pytest
 from textual import events
 
+from detectors.registry import MPI_INSTALLS, TOOLKITS
 from tests.support import screens
 from tests.support.screens import drive, play, settle, shown
-from wizard.model import machine
+from wizard.options.table import CUDA_VERSION, JOBS, PYTHON_VERSION
 from wizard.ui import text
 from wizard.ui.screen.app import Wizard
 from wizard.ui.screen.paint import shorten
@@ -20,7 +21,7 @@ def project(world):
 
 
 def chosen(app):
-    return {name: value.text for name, value in app.main.report.choices.values.items() if value.chosen}
+    return {option.name: value.text for option, value in app.main.report.choices.values.items() if value.chosen}
 
 
 @pytest.mark.parametrize("size", [(80, 24), (132, 40)], ids=["80x24", "132x40"])
@@ -48,8 +49,8 @@ def test_the_screen_writes_the_bytes_of_flags_and_prints_that_command(project):
 
 def test_keys_typed_ahead_of_a_slow_probe_are_not_lost(project, monkeypatch):
     released = threading.Event()
-    find = machine.SCANS["cuda"]
-    monkeypatch.setitem(machine.SCANS, "cuda", lambda host: released.wait() and find(host))
+    find = TOOLKITS.find
+    monkeypatch.setattr(TOOLKITS, "find", lambda host: released.wait() and find(host))
 
     async def act(pilot):
         for key in screens.keys("/ 'jobs enter enter '3 enter w enter"):
@@ -60,11 +61,11 @@ def test_keys_typed_ahead_of_a_slow_probe_are_not_lost(project, monkeypatch):
         released.set()
         await settle(pilot)
 
-    assert drive(project.session(), act).return_value[1].choices["jobs"] == "3"
+    assert drive(project.session(), act).return_value[1].choices.text(JOBS) == "3"
 
 
 def test_a_crashed_detector_fails_its_own_panel_only(project, monkeypatch):
-    monkeypatch.setitem(machine.SCANS, "mpi", lambda host: 1 / 0)
+    monkeypatch.setattr(MPI_INSTALLS, "find", lambda host: 1 / 0)
     assert "5 ✗ MPI" in drive(project.session(), "").text
     assert "ZeroDivisionError" in drive(project.session(), "5").text
 
@@ -80,7 +81,7 @@ def test_another_toolkit_its_error_and_the_fix(project):
     assert "Errors block writing" in broken.text
     assert broken.return_value is None
     mended = drive(project.session(), "2 up enter n f")
-    assert mended.main.report.choices["cuda-version"] == "12.2"
+    assert mended.main.report.choices.text(CUDA_VERSION) == "12.2"
     assert "✓ ready" in mended.text
 
 
@@ -143,7 +144,7 @@ def test_the_mouse(project):
         await settle(pilot)
 
     app = drive(project.session(), act)
-    assert app.main.report.choices["python-version"] == "3.9"
+    assert app.main.report.choices.text(PYTHON_VERSION) == "3.9"
     assert "write and exit" in app.text
 
 

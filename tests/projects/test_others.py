@@ -95,7 +95,7 @@ def test_torch_xla_2_9_has_no_cuda(gpu_world):
     project = torch_xla(gpu_world, "2.9")
     assert project.run()["accelerator"] == "cpu"
     session = project.session()
-    assert "has no use" in panels.purpose(session.evaluate().choices, panels.KINDS_OF_PANEL[1])
+    assert "has no use" in panels.purpose(session.evaluate().choices, panels.TOPICS[1])
     gpu_world.env["XLA_CUDA"] = "1"
     assert "accelerator-unsupported" in project.run().ids("error")
 

@@ -14,7 +14,7 @@ VERSIONS = [name.partition("-")[2] for name in builtin.names()]
 def test_a_built_in_release_has_the_traits_of_its_checkout(tf, version):
     release = builtin.release(f"tensorflow-{version}")
     assert release.traits == locate.at(str(tf(version).root)).traits
-    assert release.tested["cuda"]
+    assert release.tested.cuda
 
 
 @pytest.mark.parametrize("version", VERSIONS)

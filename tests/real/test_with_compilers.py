@@ -9,12 +9,17 @@ from wizard.trials import links
 pytestmark = pytest.mark.real
 
 # The small toolkits have a compiler and a runtime only.
-PARTIAL = ["--ignore=cuda-components", "--ignore=nvml-header", "--ignore=cuda-too-new"]
+PARTIAL = [
+    "--ignore=cuda-components",
+    "--ignore=nvml-header",
+    "--ignore=cuda-too-new",
+    "--ignore=cuda-newer-than-tested",
+]
 BY_CLANG_16 = ["--compiler=clang-16", "--cuda-compiler=clang", "--quick", "--force"]
 
 
 def trials(project, *flags):
-    return {outcome.trial.id: outcome.problem for outcome in project.session(*map(str, flags)).evaluate().outcomes}
+    return {str(outcome.trial.id): outcome.problem for outcome in project.session(*map(str, flags)).evaluate().outcomes}
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang-16", "clang-19"])
@@ -60,7 +65,7 @@ def test_clang_19_under_nvcc_12_2_compiles_only_as_the_rules_lift_the_limit(real
     result = real("2.17").run(
         "--cuda-path", toolkit, "--compiler=clang-19", "--cuda-compiler=nvcc", "--cuda-capabilities=8.6"
     )
-    assert "up to 16" in result.said("host-compiler-too-new")
+    assert "up to 16" in result.said("clang-newer-than-nvcc")
     assert result.status == 0
 
 
@@ -103,7 +108,7 @@ def test_a_toolkit_without_nvml_h_borrows_one_of_its_major(real, toolchains):
 
 
 def test_clang_with_a_gcc_that_has_no_cxx_headers(real, tmp_path):
-    links.make(str(tmp_path / "usr/lib/gcc" / f"{os.uname().machine}-linux-gnu/99"), {"crtbegin.o": ""})
+    links.make(str(tmp_path / "usr/lib/gcc" / f"{os.uname().machine}-linux-gnu/99"), (("crtbegin.o", ""),))
     wrapper = (
         checkouts.make(tmp_path, {"bin/clang": f'#!/bin/sh\nexec clang-16 --gcc-toolchain={tmp_path}/usr "$@"\n'})
         / "bin/clang"
@@ -119,9 +124,9 @@ def test_the_foreseen_offsetof_flag_is_the_one_that_works(real, compiler):
     (outcome,) = [
         one
         for one in real("2.15").session("--accelerator=cpu", "--compiler", compiler).evaluate().outcomes
-        if one.trial.id == "offsetof"
+        if "offsetof" in one.trial.what
     ]
-    assert (outcome.problem, outcome.cure) == ("", "")
+    assert (outcome.problem, outcome.workaround) == ("", None)
     (command,), ((_, source),) = outcome.trial.commands, outcome.trial.files
     bare = [word for word in command[:-2] if not word.endswith("-extensions")]
     failed = subprocess.run([*bare, "-fsyntax-only", "-xc", "-"], input=source, text=True, capture_output=True)

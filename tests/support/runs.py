@@ -11,8 +11,8 @@ from wizard.bazelrc.evaluate import Rc, load
 from wizard.bazelrc.syntax import parse
 from wizard.cli import arguments, main, start
 from wizard.model.machine import Machine
-from wizard.options import Place
-from wizard.pipeline import Session
+from wizard.model.option import PathContext
+from wizard.pipeline import Session, Start
 
 
 class Result:
@@ -73,8 +73,8 @@ class Project:
 
     def session(self, *flags):
         """As the screen starts."""
-        place = Place(str(self.root), str(self.world.home))
-        setup = start.setup(arguments.read([f"--workspace={self.root}", *flags]), place, "saved")
+        place = PathContext(str(self.root), str(self.world.home))
+        setup = start.make_setup(arguments.read([f"--workspace={self.root}", *flags]), place, Start.SAVED)
         return Session(setup._replace(interactive=True), Machine(self.world.host()))
 
     @property
@@ -96,7 +96,10 @@ class Project:
 
     def effect(self, *configs, command="build"):
         path = self.root / ".bazelrc"
-        return Rc(load(parse(path.read_text(), str(path)), str(self.root))).evaluate(configs, command)
+        text = path.read_text()
+        if (self.root / "tools/bazel.rc").exists() and "tools/bazel.rc" not in text:
+            text = f"import %workspace%/tools/bazel.rc\n{text}"  # before 0.19, Bazel reads it unasked
+        return Rc(load(parse(text, str(path)), str(self.root))).evaluate(configs, command)
 
     def flags(self, name, *configs):
         return [flag.value for flag in self.effect(*configs).flags if flag.name == name]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from detectors.host import Host
 from detectors.process import Run, Runner
-from detectors.rocm import COMPONENTS
+from detectors.rocm import ROCM_PARTS
 
 GIB = 1 << 30
 CHMOD = shutil.which("chmod")
@@ -53,7 +53,7 @@ class StandInDriver(Runner):
 
     def run(self, command, env, limit, cwd=""):
         if command[-1].endswith("nvml_query.py"):
-            return Run(tuple(command), json.dumps(self.answer), "")
+            return Run(tuple(command), json.dumps(self.answer))
         return super().run(command, env, limit, cwd)
 
 
@@ -237,7 +237,7 @@ class World:
     def rocm(self, version="6.0.2", place=None, without=(), clang="17.0.0"):
         place = place or f"opt/rocm-{version}"
         self.file(f"{place}/.info/version", f"{version}-115\n")
-        for name, (_, header, library) in COMPONENTS.items():
+        for name, _, header, library, *_ in ROCM_PARTS:
             if name not in without and header:
                 self.file(f"{place}/include/{name}/{header}")
             if name not in without and library:

@@ -4,6 +4,7 @@ import sys
 from typing import NamedTuple
 
 from tests.support.world import TOOLKITS
+from wizard.model.traits import Trait
 
 GPUS = "6.0,7.0"
 
@@ -23,14 +24,14 @@ def cases(world, target):
 
 
 def _tensorflow(world, target):
-    tested = target.tested.get("cuda", "12.2")
+    tested = str(target.tested.cuda or "12.2")
     cuda = next(
         version
         for version in reversed(TOOLKITS)
         if [*map(float, version.split("."))] <= [*map(float, tested.split(".")), 0]
     )
     toolkit = world.cuda(cuda)
-    cudnn = {"7": "7.6.5", "8": "8.9.7" if cuda >= "12" else "8.6.0", "9": "9.3.0"}[target.tested.get("cudnn", "8")[0]]
+    cudnn = {"7": "7.6.5", "8": "8.9.7" if cuda >= "12" else "8.6.0", "9": "9.3.0"}[str(target.tested.cudnn or 8)[0]]
     world.library("cudnn", cudnn, toolkit)
     world.library("nccl", "2.18.3", toolkit)
     world.file(toolkit / "include/cublas.h")
@@ -45,7 +46,7 @@ def _tensorflow(world, target):
         "TF_NEED_CLANG": "0",
     }
     gpu = cpu | {"TF_NEED_CUDA": "1", "TF_NEED_TENSORRT": "0", "LD_LIBRARY_PATH": f"{toolkit}/lib64"}
-    if target.has("cuda-download"):
+    if target.has(Trait.CUDA_DOWNLOAD):
         gpu |= {
             "HERMETIC_CUDA_VERSION": "12.4.1",
             "HERMETIC_CUDNN_VERSION": "9.2.1",
@@ -55,10 +56,10 @@ def _tensorflow(world, target):
         gpu |= {"TF_CUDA_VERSION": cuda, "TF_CUDNN_VERSION": cudnn[0], "TF_CUDA_COMPUTE_CAPABILITIES": GPUS}
         gpu |= (
             {"TF_CUDA_PATHS": str(toolkit)}
-            if target.has("cuda-roots")
+            if target.has(Trait.CUDA_ROOTS)
             else {"CUDA_TOOLKIT_PATH": str(toolkit), "CUDNN_INSTALL_PATH": str(toolkit)}
         )
-        gpu |= {"TF_NCCL_VERSION": "1.3"} if target.has("nccl-1") else {}
+        gpu |= {"TF_NCCL_VERSION": "1.3"} if target.has(Trait.NCCL_1) else {}
     rocm = world.rocm()
     world.file(rocm / "lib/libhip_hcc.so")
     found = {
@@ -76,11 +77,11 @@ def _tensorflow(world, target):
             "ANDROID_BUILD_TOOLS_VERSION": "30.0.3",
         },
     }
-    if target.has("prefers-clang"):
+    if target.has(Trait.PREFERS_CLANG):
         found["cpu-clang"] = cpu | {"TF_NEED_CLANG": "1", "CLANG_COMPILER_PATH": str(clang)}
-    if target.has("mpi-code"):
+    if target.has(Trait.MPI_CODE):
         found["mpi"] = cpu | {"TF_NEED_MPI": "1", "MPI_HOME": str(world.mpi())}
-    if target.has("cuda-roots"):
+    if target.has(Trait.CUDA_ROOTS):
         tensorrt = world.library("tensorrt", "8.6.1", "opt/tensorrt")
         world.file(tensorrt / "include/NvInfer.h", (tensorrt / "include/NvInferVersion.h").read_text())
         found["tensorrt-nccl"] = found["cuda-nvcc"] | {

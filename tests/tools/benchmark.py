@@ -20,6 +20,7 @@ from pathlib import Path
 
 from tests.tools import benchmark_scale, benchmark_screen
 from wizard.model.catalog import catalog
+from wizard.model.traits import Trait
 from wizard.targets import locate
 
 WIZARD = str(Path(sys.executable).with_name("configure-wizard"))
@@ -61,7 +62,7 @@ def configure(checkout, scratch, cuda, clang):
         "TF_CUDA_CLANG": "1",
         "CLANG_CUDA_COMPILER_PATH": clang,
     }
-    if target.has("cuda-download"):
+    if target.has(Trait.CUDA_DOWNLOAD):
         env |= {"HERMETIC_CUDA_COMPUTE_CAPABILITIES": "8.6"}
     else:
         env |= {

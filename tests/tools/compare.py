@@ -33,7 +33,7 @@ REPEATED = re.compile(r"(host_)?(c|cxx|conly|link)opt|test_env")
 
 def effect(tree, target):
     """Every setting of `bazel test --config=opt`, by a name that does not depend on how it was written."""
-    files = [tree / name for name in ("tools/bazel.rc", *target.imports.values(), ".bazelrc")]
+    files = [tree / name for name in ("tools/bazel.rc", *target.optional_rc_files, ".bazelrc")]
     lines = [line for file in files if file.exists() for line in parse(file.read_text(), str(file))]
     rc = Rc(load(lines, str(tree), leave=[str(file) for file in files[:-1]]))
     found = rc.evaluate(["opt"] * rc.defines("opt"), "test")

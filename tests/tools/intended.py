@@ -3,6 +3,7 @@
 import re
 
 from wizard.model import capabilities
+from wizard.model.traits import Trait
 
 _FOUND = (
     r"\$(CC|CXX|BAZEL_COMPILER|\w+_INSTALL_PATH|TF_TENSORRT_VERSION|PYTHON_LIB_PATH|MPI_HOME|HIP_PLATFORM"
@@ -38,9 +39,9 @@ def reason(key, old, new, case, target):
         "Cures": re.search(r"offsetof|-Xclang|allow-variadic|Qunused|undefined-version|OMPI_SKIP|-rpath,", key)
         and old is None,
         "Instruction sets are tried": key.startswith("define xnn_enable") and new is None,
-        "A chosen compiler is used": target.has("compiler-download")
+        "A chosen compiler is used": target.has(Trait.COMPILER_DOWNLOAD)
         and (re.fullmatch(_LOCAL, key) if local else new is None and re.fullmatch(_UNUSED_CLANG, key)),
-        "nvcc works with gcc": target.has("cuda-download") and "gcc" in asked and re.fullmatch(_NVCC_WITH_GCC, key),
+        "nvcc works with gcc": target.has(Trait.CUDA_DOWNLOAD) and "gcc" in asked and re.fullmatch(_NVCC_WITH_GCC, key),
         "ROCm is switched on": rocm
         and re.fullmatch(r"crosstool_top|define using_rocm.*|.*_tag_filters|test_env .*", key),
     }

@@ -2,22 +2,26 @@
 
 from pathlib import Path
 
-from wizard.cli.tools import synopsis
+from wizard.cli.usage import synopsis
 from wizard.model.catalog import catalog
-from wizard.options import OPTIONS
+from wizard.model.ids import Error, Notice, WorkaroundId
+from wizard.options.table import OPTIONS
 
 DOCS = Path(__file__).parents[2] / "docs"
+KINDS = {Error: "error", Notice: "warning or note", WorkaroundId: "workaround"}
 _FINDINGS = """# Findings
 
 An **error** means that the choices cannot give the build that was asked for, and nothing is written. A **warning**
 means that the build is likely to fail, will not suit this machine, or needs something installed. A **note** is for
-information, and is also how the wizard says that it has cured something.
+information. A **workaround** is something that the wizard does for you, such as adding a flag. It is listed as
+"Fixed for you", and among the notes in JSON.
 
-`--ignore ID` turns off one check or cure, and is saved. `--force` writes in spite of all errors.
+`--ignore ID` is saved. It hides a finding, which changes no choice and no line, or it turns a workaround off.
+`--force` writes in spite of all errors.
 `configure-wizard explain LOG` recognises the ids that are ticked under Log. `make docs` writes this page.
 
-| Id | Meaning | Fix | Log |
-|---|---|---|---|
+| Id | Kind | Meaning | Fix | Log |
+|---|---|---|---|---|
 """
 _OPTIONS = """# Options
 
@@ -32,19 +36,23 @@ def row(*cells):
 
 
 def findings():
+    entries = sorted(catalog().items(), key=lambda item: str(item[0]))
     return _FINDINGS + "".join(
-        row(f"`{id}`", entry.meaning, entry.fix, "✓" * bool(entry.log)) for id, entry in sorted(catalog().items())
+        row(f"`{id}`", KINDS[type(id)], entry.meaning, entry.fix, "✓" * bool(entry.log)) for id, entry in entries
     )
 
 
 def options():
     text, group = _OPTIONS, ""
-    for option in OPTIONS.values():
-        if option.group != group:
-            group = option.group
+    for option in OPTIONS:
+        if option.facts.group != group:
+            group = option.facts.group
             text += f"\n## {group}\n\n| Flag | Meaning | Default | Stock variable |\n|---|---|---|---|\n"
         text += row(
-            f"`{synopsis(option)}`", option.help, option.default, ", ".join(f"`{name}`" for name in option.stock)
+            f"`{synopsis(option)}`",
+            option.facts.help,
+            option.facts.default_help,
+            ", ".join(f"`{name}`" for name in option.facts.stock.every_name),
         )
     return text
 

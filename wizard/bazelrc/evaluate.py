@@ -10,6 +10,7 @@ from wizard.textfile import read_text
 
 DEPTH_LIMIT = 32
 _SIZE_LIMIT = 200_000  # lines or flags after expansion: a few small files can multiply without end
+COMMAND_LINE = "the command line"  # stands for the file of a flag that is in none
 IMPORTS = ("import", "try-import")
 
 
@@ -128,7 +129,7 @@ class Rc:
                 elif not by_platform:
                     effect.undefined.append(flag)
 
-        typed = Line(command, "", (), "the command line", 1, "")
+        typed = Line(command, "", (), COMMAND_LINE, 1, "")
         expand([*self.own_flags("", command), *(Flag("config", name, typed) for name in configs)], (), None)
         return effect
 

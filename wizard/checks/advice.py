@@ -1,36 +1,41 @@
 """Install commands that suit how things were installed, with a way that needs no root."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from detectors.cuda import components
-from wizard.model.choices import Choices, Cuda
+from detectors.cuda import Toolkit
+from detectors.cuda_components import Component
+from detectors.places import Packaging
+from detectors.system import Packager
+from wizard.model.choices import Choices
 
 
 def install(choices: Choices, apt: str, dnf: str = "", conda: str = "") -> str:
     """The package has the same name everywhere, unless others are given."""
-    packager = choices.machine.system.packager
-    rootless = f"conda install -c conda-forge {conda or apt}"
-    if not packager:
-        return f"install {apt} with the system's package manager, or without root: {rootless}"
-    return f"sudo {packager} install {(dnf or apt) if packager == 'dnf' else apt}, or without root: {rootless}"
+    without_root = f"or without root: conda install -c conda-forge {conda or apt}"
+    if choices.system.packager is Packager.APT:
+        return f"sudo apt install {apt}, {without_root}"
+    if choices.system.packager is Packager.DNF:
+        return f"sudo dnf install {dnf or apt}, {without_root}"
+    return f"install {apt} with the system's package manager, {without_root}"
 
 
-def cuda_packages(choices: Choices, cuda: Cuda | None, names: Iterable[str]) -> str:
-    if not cuda or not cuda.toolkit:
-        return ""
-    needs = [components()[name] for name in names]
-    toolkit, series = cuda.toolkit, cuda.series
-
-    def packages(key: str, suffix: str = "") -> str:
-        return " ".join(dict.fromkeys(need.get(key, need["system"]) + suffix for need in needs))
-
-    conda = f"{packages('conda')} cuda-version={series}"
-    if toolkit.kind == "conda":
+def install_cuda_parts(choices: Choices, toolkit: Toolkit, parts: Sequence[Component]) -> str:
+    """In the way in which the rest of the toolkit was installed."""
+    version, packaging = toolkit.version, toolkit.layout.packaging
+    conda = f"{_words(part.package for part in parts)} cuda-version={version}"
+    if packaging is Packaging.CONDA:
         return f"conda install -p {shlex.quote(toolkit.path)} -c conda-forge {conda}"
-    if toolkit.kind == "wheels" and all("pip" in need for need in needs):
-        return "pip install " + packages("pip", "-cu12" * (series.major == 12))
-    if toolkit.kind == "distribution":
+    if packaging is Packaging.WHEELS and all(part.wheel for part in parts):
+        suffix = "-cu12" if version.major == 12 else ""
+        return f"pip install {_words(part.wheel + suffix for part in parts)}"
+    if packaging is Packaging.DISTRIBUTION:
         return install(choices, "nvidia-cuda-toolkit nvidia-cuda-dev libcupti-dev libnvidia-ml-dev", conda=conda)
-    suffix = f"-{series.major}-{series.minor}"
-    return install(choices, packages("system", suffix), packages("dnf", suffix).replace("-dev-", "-devel-"), conda)
+    suffix = f"-{version.major}-{version.minor}"
+    apt = _words(part.package + suffix for part in parts)
+    dnf = _words((part.rpm or part.package.replace("-dev", "-devel")) + suffix for part in parts)
+    return install(choices, apt, dnf, conda)
+
+
+def _words(packages: Iterable[str]) -> str:
+    return " ".join(dict.fromkeys(packages))

@@ -1,143 +1,167 @@
 """The host compiler, alone and paired with CUDA."""
 
-import os
 from collections.abc import Iterator
 
 from packaging.version import Version
 
-from detectors.compilers import Compiler
-from wizard import conditions
-from wizard.checks import cpu, gpus, tested
+from detectors.compilers import Compiler, Family
+from wizard.checks import cpu, gpus, linker, tested
 from wizard.checks.advice import install
 from wizard.model import nvidia
-from wizard.model.choices import HERMETIC, Choices, Cuda
+from wizard.model.alternatives import Accelerator, CudaCompiler
+from wizard.model.choices import Choices, Cuda
 from wizard.model.findings import Finding, error, note, warning
+from wizard.model.ids import Error, Notice
+from wizard.model.target import Target
+from wizard.model.traits import Trait
+from wizard.options.table import ACCELERATOR, COMPILER, CUDA_COMPILER, CUDA_PATH, CUDA_VERSION
 
-_OLDEST_FOR_CXX17 = {"gcc": 7, "clang": 5}
-_PAIR = ("compiler", "cuda-compiler", "cuda-path", "cuda-version")
+_OLDEST_FOR_CXX17 = {Family.GCC: 7, Family.CLANG: 5}
+_OLDEST_CLANG_IN_THE_RULES = 14
+_PAIR = (COMPILER, CUDA_COMPILER, CUDA_PATH, CUDA_VERSION)
+_USE_NVCC_OR_OTHER_CLANG = "Let nvcc compile GPU code, or choose a clang that fits."
 
 
 def check(choices: Choices) -> Iterator[Finding]:
     yield from cpu.check(choices)
-    compiler = choices.compiler
+    compiler, target = choices.compiler, choices.target
     if not compiler:
-        if not choices["compiler"]:
-            family = "clang" if choices.target.has("prefers-clang") else "g++"
-            fix = install(choices, family, family.replace("g++", "gcc-c++"), family.replace("g++", "gxx"))
-            # It changes the files no more than a missing Bazel does: Bazel then looks for gcc itself.
-            yield warning("compiler-missing", "No C++ compiler is installed.", fix, "compiler")
+        if not choices[COMPILER]:
+            yield _none_installed(choices)
         return
     yield from fit(choices, compiler, choices.cuda)
     yield from _against_tested(choices, compiler)
-    if compiler.wrapper:
-        message = f"{compiler.wrapper} is a compiler cache, which fails in Bazel's sandbox. {compiler.path} is used."
-        yield note("compiler-cache", message, "Use --cache for caching, or --ignore=compiler-cache.", "compiler")
-    if compiler.family == "gcc" and choices.target.has("prefers-clang"):
-        message = f"{choices.target.title} is tested with clang, and parts of it may not compile with gcc."
-        yield note("compiler-untested", message, "If a source file fails, try clang.", "compiler")
+    if compiler.is_gcc and target.has(Trait.PREFERS_CLANG):
+        message = f"{target.title} is tested with clang, and parts of it may not compile with gcc."
+        yield note(Notice.COMPILER_UNTESTED, message, "If a source file fails, try clang.", COMPILER)
 
 
 def fit(choices: Choices, compiler: Compiler, cuda: Cuda | None) -> Iterator[Finding]:
-    if reason := _unsuitable(choices, compiler):
-        yield error("compiler-unsuitable", f"{choices.target.title} {reason}.", "Choose another compiler.", "compiler")
-    facts = choices.facts(compiler, cuda) if choices.target.faults else {}
-    for fault in choices.target.faults:
-        if conditions.holds(fault["when"], facts):
-            yield warning(fault["id"], fault["message"], fault["fix"], *fault["blame"].split())
-    if cuda:
-        yield from (
-            _under_nvcc(choices, compiler, cuda) if cuda.compiler == "nvcc" else _for_cuda(choices, compiler, cuda)
-        )
-        yield from _in_the_rules_table(choices, compiler)
-        yield from gpus.clang_fit(cuda, compiler)
+    target = choices.target
+    if reason := _why_unsuitable(choices, compiler):
+        yield error(Error.COMPILER_UNSUITABLE, f"{target.title} {reason}.", "Choose another compiler.", COMPILER)
+    for fault in target.faults:
+        if fault.applies(choices, compiler, cuda):
+            yield fault.finding
+    if not cuda:
+        return
+    if cuda.compiler is CudaCompiler.NVCC:
+        yield from _under_nvcc(choices, compiler, cuda)
+    else:
+        yield from _for_gpu_code(choices, compiler, cuda)
+        yield from _has_lld(choices, compiler, cuda)
+    yield from _in_the_rules_table(target, compiler)
+    yield from gpus.clang_fit(cuda, compiler)
 
 
-def needs_lld(choices: Choices, cuda: Cuda | None) -> bool:
-    flags = choices.target.rc.own_flags("cuda_clang") if cuda and cuda.compiler == "clang" else ()
-    return any(flag.value == "-fuse-ld=lld" for flag in flags)
-
-
-def lld_for(choices: Choices, clang: str) -> str:
-    return choices.host.which("ld.lld", [os.path.dirname(clang), *choices.host.search_path])
+def _none_installed(choices: Choices) -> Finding:
+    """No error: it changes the files no more than a missing Bazel does, as Bazel then looks for gcc itself."""
+    if choices.target.has(Trait.PREFERS_CLANG):
+        fix = install(choices, "clang")
+    else:
+        fix = install(choices, "g++", "gcc-c++", "gxx")
+    return warning(Notice.NO_COMPILER, "No C++ compiler is installed.", fix, COMPILER)
 
 
 def _against_tested(choices: Choices, compiler: Compiler) -> Iterator[Finding]:
     """Not part of `fit`: candidates come in order of their distance from the tested compiler already."""
     target = choices.target
-    family, _, version = target.tested.get("compiler", "").partition(" ")
-    if compiler is HERMETIC or compiler.apple or compiler.family != family:
+    version = target.tested.compiler
+    if not version or not compiler.is_local or compiler.apple or compiler.family is not target.tested.family:
         return
-    row = tested.Row(family, version, 1, "compiler-too-old", "compiler-too-new", ("compiler",))
-    risk = "It turns some warnings into errors, and newer compilers give more." if target.has("werror") else ""
-    major = Version(version).major
-    if family == "gcc":
-        command = install(choices, f"g++-{major}", conda=f"gxx={major}")
+    name = str(compiler.family)
+    row = tested.Row(name, tested.just(version), 1, (COMPILER,), Notice.COMPILER_TOO_OLD, Notice.COMPILER_TOO_NEW)
+    risk = "It turns some warnings into errors, and newer compilers give more." if target.has(Trait.WERROR) else ""
+    if compiler.is_gcc:
+        command = install(choices, f"g++-{version.major}", conda=f"gxx={version.major}")
     else:
-        command = install(choices, f"clang-{major}", conda=f"clangxx={major}")
+        command = install(choices, f"clang-{version.major}", conda=f"clangxx={version.major}")
     yield from tested.compare(target, row, compiler.version, f"If a file fails to compile: {command}", risk)
 
 
-def _unsuitable(choices: Choices, compiler: Compiler) -> str:
-    target, rocm = choices.target, choices["accelerator"] == "rocm"
-    if compiler is HERMETIC:
-        if not target.has("compiler-download"):
+def _why_unsuitable(choices: Choices, compiler: Compiler) -> str:
+    target = choices.target
+    for_rocm = choices[ACCELERATOR] is Accelerator.ROCM
+    if not compiler.is_local:
+        if not target.has(Trait.COMPILER_DOWNLOAD):
             return "cannot download a compiler"
-        return "needs a local compiler for ROCm" if rocm and not target.rc.defines("rocm_clang_hermetic") else ""
-    if compiler.family == "gcc" and target.has("clang-only"):
+        if for_rocm and not target.rc.defines("rocm_clang_hermetic"):
+            return "needs a local compiler for ROCm"
+        return ""
+    if compiler.is_gcc and target.has(Trait.CLANG_ONLY):
         return f"builds with clang only, not with {compiler}"
-    if compiler.family == "clang" and rocm and not target.has("rocm-clang"):
+    if compiler.is_clang and for_rocm and not target.has(Trait.ROCM_CLANG):
         return f"needs gcc for ROCm, not {compiler}"
-    if target.has("c++17") and compiler.version.major < _OLDEST_FOR_CXX17[compiler.family]:
+    if target.has(Trait.CXX17) and compiler.version.major < _OLDEST_FOR_CXX17[compiler.family]:
         return f"is written in C++17, which {compiler} does not know"
     return ""
 
 
 def _under_nvcc(choices: Choices, compiler: Compiler, cuda: Cuda) -> Iterator[Finding]:
-    target, family = choices.target, compiler.family
-    if family == "clang" and not target.has("nvcc-with-clang"):
+    target = choices.target
+    if compiler.is_clang and not target.has(Trait.NVCC_WITH_CLANG):
         message = f"In {target.title}, nvcc works with gcc only, not with {compiler}."
-        yield error("cuda-compiler", message, "Pair nvcc with gcc, or let clang compile GPU code.", *_PAIR)
-    limit = (cuda.toolkit and cuda.toolkit.newest_host.get(family)) or nvidia.toolkit(cuda.series).get(family)
+        yield error(Error.CUDA_COMPILER, message, "Pair nvcc with gcc, or let clang compile GPU code.", *_PAIR)
+
+    limit = cuda.toolkit.newest_host.get(compiler.family) if cuda.toolkit else None
+    limit = limit or nvidia.newest_host(cuda.series, compiler.family)
+    if not limit or compiler.version.major <= limit:
+        return
+    message = f"nvcc of CUDA {cuda.series} takes {compiler.family} up to {limit}, not {compiler}."
+    fix = "Use a newer CUDA, or an older compiler: "
+    if compiler.is_gcc:
+        fix += install(choices, f"g++-{limit}", conda=f"gxx={limit}")
+        yield error(Error.HOST_COMPILER_TOO_NEW, message, fix, *_PAIR)
+        return
     # The rules lift nvcc's limit for clang, and upstream's own builds go one version past it.
-    slack = family == "clang" and target.has("cuda-download")
-    if limit and compiler.version.major > limit + slack:
-        message = f"nvcc of CUDA {cuda.series} takes {family} up to {limit}, not {compiler}."
-        package = f"g++-{limit}" if family == "gcc" else f"clang-{limit}"
-        conda = f"{'gxx' if family == 'gcc' else 'clang'}={limit}"
-        fix = f"Use a newer CUDA, or an older compiler: {install(choices, package, conda=conda)}"
-        yield (error if family == "gcc" else warning)("host-compiler-too-new", message, fix, *_PAIR)
+    is_as_upstream = target.has(Trait.CUDA_DOWNLOAD) and compiler.version.major == limit + 1
+    if not is_as_upstream:
+        fix += install(choices, f"clang-{limit}", conda=f"clang={limit}")
+        yield warning(Notice.CLANG_NEWER_THAN_NVCC, message, fix, *_PAIR)
 
 
-def _for_cuda(choices: Choices, compiler: Compiler, cuda: Cuda) -> Iterator[Finding]:
+def _for_gpu_code(choices: Choices, compiler: Compiler, cuda: Cuda) -> Iterator[Finding]:
+    """The host compiler as the one that compiles GPU code too."""
     target, major = choices.target, compiler.version.major
-    oldest = {12: 16, 13: 21}.get(min(cuda.series.major, 13), 0)
-    fix = "Let nvcc compile GPU code, or choose a clang that fits."
-    if compiler.family != "clang":
+    oldest = _oldest_clang_for(cuda.series)
+    if not compiler.is_clang:
         message = f"clang is to compile GPU code, and the compiler is {compiler}."
-        yield error("cuda-compiler", message, fix, *_PAIR)
+        yield error(Error.CUDA_COMPILER, message, _USE_NVCC_OR_OTHER_CLANG, *_PAIR)
     elif not (target.rc.defines("cuda_clang") or target.rc.defines("build_cuda_with_clang")):
-        yield error("cuda-compiler", f"{target.title} compiles GPU code with nvcc only.", fix, *_PAIR)
+        message = f"{target.title} compiles GPU code with nvcc only."
+        yield error(Error.CUDA_COMPILER, message, _USE_NVCC_OR_OTHER_CLANG, *_PAIR)
     elif major < oldest:
         message = f"{compiler} cannot read the headers of CUDA {cuda.series}. That takes clang {oldest}."
-        yield error("cuda-compiler", message, fix, *_PAIR)
+        yield error(Error.CUDA_COMPILER, message, _USE_NVCC_OR_OTHER_CLANG, *_PAIR)
     elif major < 17 and compiler.libstdcxx and compiler.libstdcxx >= 12:
         # CUDA defines __noinline__ as a macro, and this library uses it as an attribute. clang 17 handles both.
         message = (
             f"{compiler} cannot compile GPU code with libstdc++ {compiler.libstdcxx}, this machine's C++ library. "
             "Every kernel would fail with `use of undeclared identifier 'noinline'`."
         )
-        yield error("cuda-compiler", message, "Let nvcc compile GPU code, or use clang 17 or later.", *_PAIR)
+        yield error(Error.CUDA_COMPILER, message, "Let nvcc compile GPU code, or use clang 17 or later.", *_PAIR)
     elif major >= 18 and cuda.series < Version("12.3") and not (cuda.toolkit or target.downloads.newest_clang):
         message = f"{compiler} writes newer PTX than the downloaded CUDA {cuda.series} can assemble."
-        yield warning("cuda-compiler", message, fix, *_PAIR)
-    local_clang = compiler.family == "clang" and compiler is not HERMETIC
-    if local_clang and needs_lld(choices, cuda) and not lld_for(choices, compiler.path):
-        message = f"With clang for CUDA, {target.title} links with lld, and {compiler} has none."
-        yield warning("lld-missing", message, install(choices, f"lld-{major}", "lld", f"lld={major}"), *_PAIR)
+        yield warning(Notice.PTX_TOO_NEW, message, _USE_NVCC_OR_OTHER_CLANG, *_PAIR)
 
 
-def _in_the_rules_table(choices: Choices, compiler: Compiler) -> Iterator[Finding]:
-    newest = choices.target.downloads.newest_clang
-    if newest and compiler.family == "clang" and not 14 <= compiler.version.major <= newest:
-        message = f"The CUDA rules of {choices.target.title} know clang 14 to {newest}, not {compiler}."
-        yield error("cuda-compiler", message, "Choose one of those.", "compiler")
+def _oldest_clang_for(cuda: Version) -> int:
+    if cuda.major >= 13:
+        return 21
+    return 16 if cuda.major == 12 else 0
+
+
+def _has_lld(choices: Choices, compiler: Compiler, cuda: Cuda) -> Iterator[Finding]:
+    if not compiler.is_clang or not compiler.is_local or not linker.release_asks_for_lld(choices.target, cuda):
+        return
+    if not linker.lld_for(choices, compiler.path):
+        major = compiler.version.major
+        message = f"With clang for CUDA, {choices.target.title} links with lld, and {compiler} has none."
+        yield warning(Notice.LLD_MISSING, message, install(choices, f"lld-{major}", "lld", f"lld={major}"), *_PAIR)
+
+
+def _in_the_rules_table(target: Target, compiler: Compiler) -> Iterator[Finding]:
+    oldest, newest = _OLDEST_CLANG_IN_THE_RULES, target.downloads.newest_clang
+    if newest and compiler.is_clang and not oldest <= compiler.version.major <= newest:
+        message = f"The CUDA rules of {target.title} know clang {oldest} to {newest}, not {compiler}."
+        yield error(Error.CUDA_COMPILER, message, "Choose one of those.", COMPILER)

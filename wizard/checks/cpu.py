@@ -1,33 +1,37 @@
 """Opt flags against this machine's processor."""
 
 import re
-import shlex
 from collections.abc import Iterator
 
+from detectors.system import System
 from wizard.model.choices import Choices
-from wizard.model.findings import Finding, listed, warning
+from wizard.model.findings import Finding, warning
+from wizard.model.ids import Notice
+from wizard.options.table import OPT_FLAGS
+from wizard.wording import listed
 
 # The extensions that compilers use unasked. Virtual machines hide others that do not matter.
-_INSTRUCTIONS = re.compile(r"avx\w*|sse4_[12]|ssse3|fma|f16c|bmi[12]|amx_\w+|sve2?")
+# Some tuning flags, such as -mavx256-split-unaligned-load, only look like one.
+_INSTRUCTIONS = re.compile(r"avx(2|512\w+|_?vnni\w*|_?ifma)?|sse4_[12]|ssse3|fma|f16c|bmi[12]|amx_\w+|sve2?")
 
 
 def check(choices: Choices) -> Iterator[Finding]:
-    for flag in opt_flags(choices):
-        if missing := lacks(choices, flag):
+    for flag in choices[OPT_FLAGS]:
+        if missing := instructions_lacking(choices.system, flag):
             message = f"{flag} uses {listed(missing[:4])}, which this CPU lacks: the result will not run here."
             fix = "Fine if it is for another machine. For this one, use --opt-flags=-march=native."
-            yield warning("cpu-flags", message, fix, "opt-flags")
+            yield warning(Notice.CPU_FLAGS, message, fix, OPT_FLAGS)
 
 
-def opt_flags(choices: Choices) -> list[str]:
-    return shlex.split(choices["opt-flags"])
-
-
-def lacks(choices: Choices, flag: str) -> list[str]:
-    if not flag.startswith("-m") or flag == "-march=native" or not (features := choices.machine.system.features):
+def instructions_lacking(system: System, flag: str) -> list[str]:
+    """Those that a compiler flag turns on, and that this CPU does not have."""
+    if not flag.startswith("-m") or flag == "-march=native" or not system.features:
         return []
-    wanted = _of_architecture(flag[7:]) if flag.startswith("-march=") else {re.sub(r"[.-]", "_", flag[2:])}
-    present = {feature.replace("_", "") for feature in features}  # the kernel writes avx512_vnni for -mavx512vnni
+    if flag.startswith("-march="):
+        wanted = _of_architecture(flag.removeprefix("-march="))
+    else:
+        wanted = {re.sub(r"[.-]", "_", flag.removeprefix("-m"))}
+    present = {feature.replace("_", "") for feature in system.features}  # the kernel has avx512_vnni for -mavx512vnni
     return sorted(name for name in wanted if _INSTRUCTIONS.fullmatch(name) and name.replace("_", "") not in present)
 
 

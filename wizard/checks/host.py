@@ -6,8 +6,13 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from detectors.operating_system import c_library
-from wizard.model.choices import HERMETIC, Choices
-from wizard.model.findings import Finding, listed, warning
+from wizard.model.alternatives import Accelerator
+from wizard.model.choices import DOWNLOADED_CLANG, Choices
+from wizard.model.findings import Finding, warning
+from wizard.model.ids import Notice
+from wizard.model.traits import Trait
+from wizard.options.table import ACCELERATOR, SYSTEM_LIBS
+from wizard.wording import listed
 
 _GLIBC_WITH_GETTID = Version("2.30")
 _GLIBC_OF_DOWNLOADED_PYTHON = Version("2.17")
@@ -30,14 +35,14 @@ def check(choices: Choices) -> Iterator[Finding]:
 
 def _downloads_can_start(choices: Choices) -> Iterator[Finding]:
     needs = {}
-    if choices.target.has("python-download"):
+    if choices.target.has(Trait.PYTHON_DOWNLOAD):
         needs["Python"] = _GLIBC_OF_DOWNLOADED_PYTHON
-    if choices.compiler is HERMETIC:
+    if choices.compiler is DOWNLOADED_CLANG:
         needs["clang"] = _GLIBC_OF_DOWNLOADED_COMPILER
     if not needs or not (library := choices.machine.ask(c_library)):
         return
     fix = "Build in a container of a recent glibc distribution, such as debian:12."
-    if library.name == "musl":
+    if library.is_musl:
         reason = "This system has musl in place of glibc"
     elif not library.has_standard_loader:
         reason = "This system has no program loader in the usual place"
@@ -48,11 +53,11 @@ def _downloads_can_start(choices: Choices) -> Iterator[Finding]:
         if "Python" not in needs:
             fix = "Choose a compiler of this machine with --compiler, or build in a container such as debian:12."
     if needs:
-        yield warning("c-library", f"{reason}, so the {listed(needs)} that Bazel downloads will not start.", fix)
+        yield warning(Notice.C_LIBRARY, f"{reason}, so the {listed(needs)} that Bazel downloads will not start.", fix)
 
 
 def _gettid(choices: Choices) -> Iterator[Finding]:
-    if not choices.target.has("grpc-gettid") or "grpc" in choices["system-libs"]:
+    if not choices.target.has(Trait.GRPC_GETTID) or _is_from_system(choices, "grpc"):
         return
     if choices.compiler and choices.compiler.own_sysroot:
         return
@@ -63,23 +68,27 @@ def _gettid(choices: Choices) -> Iterator[Finding]:
             "both define gettid."
         )
         fix = "Build in a container with glibc 2.29 or older, such as ubuntu:18.04, or use TensorFlow 2.2 or later."
-        yield warning("c-library", message, fix)
+        yield warning(Notice.C_LIBRARY, message, fix)
 
 
 def _stale_headers(choices: Choices) -> Iterator[Finding]:
     """The compiler can find these in place of the release's own, and their versions seldom agree."""
-    compiler, host = choices.compiler, choices.host
-    if not compiler or compiler is HERMETIC:
+    compiler, host = choices.local_compiler, choices.host
+    if not compiler:
         return
     folders = [] if compiler.own_sysroot else host.places("/usr/local/include")
-    if choices["accelerator"] == "cpu":
+    if choices[ACCELERATOR] is Accelerator.CPU:
         folders += host.folders("CPLUS_INCLUDE_PATH")  # Bazel's own toolchain passes these on
-    from_system = choices["system-libs"]
-    unwanted = [header for header, library in _VENDORED_HEADERS.items() if not library or library not in from_system]
+    unwanted = [header for header, library in _VENDORED_HEADERS.items() if not _is_from_system(choices, library)]
     for folder in dict.fromkeys(folders):
         if names := [header.partition("/")[0] for header in unwanted if os.path.exists(f"{folder}/{header}")]:
             message = (
                 f"{folder} holds headers from another install: {listed(names)}. "
                 f"The compiler may mix them with the copies that {choices.target.title} brings."
             )
-            yield warning("stale-headers", message, f"Move those folders out of {folder} while you build.")
+            yield warning(Notice.STALE_HEADERS, message, f"Move those folders out of {folder} while you build.")
+
+
+def _is_from_system(choices: Choices, library: str) -> bool:
+    """Releases differ in how they begin a name: grpc became com_github_grpc_grpc."""
+    return bool(library) and any(name.endswith(library) for name in choices[SYSTEM_LIBS])

@@ -4,7 +4,11 @@ import os
 import re
 
 from detectors.host import Host, capture
-from wizard.model.choices import HERMETIC, Choices
+from wizard.model.alternatives import Accelerator
+from wizard.model.choices import Choices, Cuda
+from wizard.model.target import Target
+from wizard.model.traits import Trait
+from wizard.options.table import ACCELERATOR, ACTION_PATH, BAZEL_FLAGS
 
 _FIRST_BAZEL_WITH_LLD = 5
 
@@ -18,7 +22,7 @@ def picked_by_bazel(choices: Choices) -> str:
 
 def lld_in_use(choices: Choices) -> str:
     """The path of lld, if that links the build. The user's own -fuse-ld wins over what Bazel picks."""
-    named = re.findall(r"-fuse-ld=(\w+)", choices["bazel-flag"])
+    named = re.findall(r"-fuse-ld=(\w+)", " ".join(choices[BAZEL_FLAGS]))
     is_used = named[-1] == "lld" if named else _bazel_picks(choices, "lld")
     return _find(choices, "lld") if is_used else ""
 
@@ -30,9 +34,30 @@ def lld_major(choices: Choices, lld: str) -> int | None:
     return int(major) if major else None
 
 
+def release_asks_for_lld(target: Target, cuda: Cuda | None) -> bool:
+    if not cuda or not cuda.by_clang:
+        return False
+    return any(flag.value == "-fuse-ld=lld" for flag in target.rc.own_flags("cuda_clang"))
+
+
+def lld_for(choices: Choices, clang: str) -> str:
+    return choices.host.which("ld.lld", [os.path.dirname(clang), *choices.host.search_path])
+
+
+def folder_is_fixed(choices: Choices) -> bool:
+    """These GPU toolchains tell the compiler to take ld from one folder, though it may have come with a newer one."""
+    if choices[ACCELERATOR] is Accelerator.CUDA:
+        return choices.target.has(Trait.CUDA_SEARCH)
+    return choices[ACCELERATOR] is Accelerator.ROCM
+
+
+def binutils_matter(choices: Choices) -> bool:
+    return choices.compiler is not None and choices.compiler.is_gcc and folder_is_fixed(choices)
+
+
 def _bazel_picks(choices: Choices, name: str) -> bool:
-    compiler = choices.compiler
-    if not compiler or compiler is HERMETIC or choices["accelerator"] != "cpu" or choices.host.system != "Linux":
+    compiler = choices.local_compiler
+    if not compiler or choices[ACCELERATOR] is not Accelerator.CPU or not choices.host.is_linux:
         return False
     if name == "lld" and not choices.target.bazel_from(_FIRST_BAZEL_WITH_LLD):
         return False
@@ -46,19 +71,18 @@ def _bazel_picks(choices: Choices, name: str) -> bool:
 def _comes_with_clang(choices: Choices, linker: str) -> bool:
     """Then it works with that clang and has its version, and neither has to be started to know."""
     compiler = choices.compiler
-    if not compiler or compiler.family != "clang" or choices.host.is_system(compiler.path):
+    if not compiler or not compiler.is_clang or choices.host.is_system(compiler.path):
         return False
     return linker == f"{os.path.dirname(compiler.path)}/ld.lld"
 
 
 def _search_path(choices: Choices) -> list[str]:
-    pinned = [folder for folder in choices["action-path"].split(":") if folder]
-    return [*(pinned or choices.host.path), *choices.host.system_path]
+    return [*(choices[ACTION_PATH] or choices.host.path), *choices.host.system_path]
 
 
 def _find(choices: Choices, name: str) -> str:
     folders = _search_path(choices)
-    if choices.compiler and choices.compiler.family == "clang":
+    if choices.compiler and choices.compiler.is_clang:
         folders.insert(0, os.path.dirname(choices.compiler.path))
     return choices.host.which(f"ld.{name}", folders)
 

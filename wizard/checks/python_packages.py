@@ -6,27 +6,33 @@ from collections.abc import Iterator, Sequence
 
 from packaging.version import Version
 
-from detectors.python import Python, installed_version, missing_modules
+from detectors.python import Python
+from detectors.python_packages import installed_version, missing_modules
+from wizard.model.alternatives import Goal
 from wizard.model.choices import Choices
-from wizard.model.findings import Finding, listed, warning
+from wizard.model.findings import Finding, warning
+from wizard.model.ids import Notice
+from wizard.options.table import GOAL, PYTHON, PYTHON_PATH
+from wizard.wording import listed
 
 _SETUPTOOLS_THAT_MAKES_WHEELS = Version("70.1")
 
 
 def check(choices: Choices, python: Python) -> Iterator[Finding]:
-    path = tuple(filter(None, choices["python-path"].split(":")))
+    path = choices[PYTHON_PATH]
     requirements = _by_name(choices)
     if missing := _missing(choices, python, tuple(requirements), path):
         message = f"The build imports {listed(missing)}, which {python.path} lacks."
-        yield warning("python-modules", message, _pip(python, [requirements[name] for name in missing]), "python")
+        yield warning(Notice.PYTHON_MODULES, message, _pip(python, [requirements[name] for name in missing]), PYTHON)
     if missing := _missing_for_packaging(choices, python):
         message = f"The last step of the build, which makes the wheel, needs {listed(missing)}. {python.path} lacks it."
-        yield warning("python-modules", message, _pip(python, missing), "python")
+        yield warning(Notice.PYTHON_MODULES, message, _pip(python, missing), PYTHON)
     for name, requirement in requirements.items():
-        version = choices.machine.ask(installed_version, python, name, path) if requirement != name else None
-        if version and not _meets(version, requirement.removeprefix(name)):
+        bounds = requirement.removeprefix(name)
+        version = choices.machine.ask(installed_version, python, name, path) if bounds else None
+        if version and not _meets(version, bounds):
             message = f"{choices.target.title} asks for {requirement}, and {python.path} has {name} {version}."
-            yield warning("python-package-version", message, _pip(python, [requirement]), "python")
+            yield warning(Notice.PYTHON_PACKAGE_VERSION, message, _pip(python, [requirement]), PYTHON)
 
 
 def needs_shell_path(choices: Choices, python: Python) -> bool:
@@ -46,7 +52,7 @@ def _missing(choices: Choices, python: Python, modules: tuple[str, ...], path: t
 
 
 def _missing_for_packaging(choices: Choices, python: Python) -> list[str]:
-    if choices["goal"] != "wheel":
+    if choices[GOAL] is not Goal.WHEEL:
         return []
     path = tuple(choices.host.folders("PYTHONPATH"))  # that step runs in the user's shell
     missing = _missing(choices, python, choices.target.packaging_modules, path)

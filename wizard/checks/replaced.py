@@ -1,48 +1,63 @@
-"""What a run says about the saved choices and lines that it replaces."""
+"""What a run says about the saved choices and lines that it replaces. Nothing is replaced in silence."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from wizard.bazelrc.evaluate import Flag
 from wizard.bazelrc.syntax import flags, split
-from wizard.emit.sheet import Sheet
-from wizard.inputs.layers import Layer, Value
+from wizard.inputs.layers import Layer
 from wizard.inputs.saved import Saved
 from wizard.model.choices import Choices
-from wizard.model.findings import Finding, listed, note, warning
-from wizard.options import OPTIONS
+from wizard.model.findings import Finding, note, remark, warning
+from wizard.model.ids import Notice
+from wizard.model.option import NO_VALUE, AnyOption, Value
+from wizard.model.plan import Plan
 from wizard.textfile import checksum
+from wizard.wording import listed
 
 
-def on_values(choices: Choices, old: Iterable[tuple[str, Value]], request: Layer, backup: str) -> Iterator[Finding]:
-    """Nothing that was saved or edited by hand is replaced in silence."""
-    for name, value in old:
-        asked = request.values.get(name)
-        if choices[name] == value.text or (asked and asked.text == value.text) or not value.text:
+def on_values(
+    choices: Choices, old: Iterable[tuple[AnyOption, Value]], request: Layer, backup: str
+) -> Iterator[Finding]:
+    for option, value in old:
+        new = choices.value(option)
+        asked = request.values.get(option, NO_VALUE)
+        if not value.text or value.text in (new.text, asked.text):
             continue
-        if OPTIONS[name].repeatable and set(value.text.split()) <= set(choices[name].split()):
+        if option.repeatable and set(value.text.split()) <= set(new.text.split()):
             continue
-        change = f"{OPTIONS[name].label} was {value.text}, and is now {choices[name] or 'not set'}."
-        if value.chosen and not (value.text == "off" and name in choices.locked):
-            yield note("choice-replaced", change, f"On writing, the old files go to {backup}.", name)
-        elif not value.chosen and not asked and choices[name]:
-            yield note("derived-again", change, "Nothing to do: you had not chosen it.", name)
+        change = f"{option.label} was {value.text}, and is now {new.text or 'not set'}."
+        if value.chosen and (value.is_set or choices.applies(option)):
+            yield note(Notice.CHOICE_REPLACED, change, _backup_hint(backup), option)
+        elif not value.chosen and not asked.text and new.text:
+            yield remark(Notice.DERIVED_AGAIN, change, option, why="Nothing to do: you had not chosen it.")
 
 
-def on_files(sheet: Sheet, start: Saved, existing: Saved, backup: str) -> Iterator[Finding]:
-    kept = f"On writing, the old files go to {backup}."
+def on_files(choices: Choices, plan: Plan, start: Saved, existing: Saved, backup: str) -> Iterator[Finding]:
+    hint = _backup_hint(backup)
     if existing.broken:
-        yield warning("choice-replaced", f"A file that is replaced could not be read in full. {existing.broken}", kept)
-    if restored := [text for _, text in sheet.lines if checksum(text) in existing.rc.removed]:
+        message = f"A file that is replaced could not be read in full. {existing.broken}"
+        yield warning(Notice.CHOICE_REPLACED, message, hint)
+    if restored := [line.text for line in plan.lines if checksum(line.text) in existing.rc.removed]:
         message = f"These lines were changed or deleted by hand, and are written again: {'; '.join(restored)}"
-        yield note("choice-replaced", message, f"Change the option instead, or use --ignore. {kept}")
-    if dropped := dict.fromkeys([*existing.rc.dropped, *start.rc.dropped]):
-        written = {(name, value or "") for _, text in sheet.lines for name, value in flags(split(text)[0])}
-        if gone := sorted({one.line.text.strip() for one in dropped if (one.name, one.value) not in written}):
-            message = f"These lines are not written again: {'; '.join(gone)}"
-            yield note("choice-replaced", message, f"To keep one, put it after the end marker. {kept}")
+        yield note(Notice.CHOICE_REPLACED, message, f"Change the option instead, or use --ignore. {hint}")
+    if gone := _not_written_again([*existing.rc.dropped, *start.rc.dropped], plan):
+        message = f"These lines are not written again: {'; '.join(gone)}"
+        yield note(Notice.CHOICE_REPLACED, message, f"To keep one, put it after the end marker. {hint}")
     if release := start.record.other_release:
         message = f"The saved values were for {release}, so those that you did not choose are derived again."
-        yield note("derived-again", message, "Nothing to do.")
-    loaded = sheet.choices.host.env.get("LOADEDMODULES", "").split(":")
-    if gone := [module for module in start.record.modules.split(":") if module and module not in loaded]:
-        message = f"These modules were loaded when the choices were saved, and are not now: {listed(gone)}."
-        yield note("modules-unloaded", message, f"If a tool fails to start: module load {' '.join(gone)}")
+        yield remark(Notice.DERIVED_AGAIN, message)
+    loaded = choices.host.env.get("LOADEDMODULES", "").split(":")
+    if unloaded := [module for module in start.record.modules.split(":") if module and module not in loaded]:
+        message = f"These modules were loaded when the choices were saved, and are not now: {listed(unloaded)}."
+        yield note(Notice.MODULES_UNLOADED, message, f"If a tool fails to start: module load {' '.join(unloaded)}")
+
+
+def _not_written_again(dropped: Sequence[Flag], plan: Plan) -> list[str]:
+    if not dropped:
+        return []
+    written = {(name, value or "") for line in plan.lines for name, value in flags(split(line.text)[0])}
+    return sorted({one.line.text.strip() for one in dropped if (one.name, one.value) not in written})
+
+
+def _backup_hint(backup: str) -> str:
+    return f"On writing, the old files go to {backup}."

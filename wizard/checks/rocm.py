@@ -1,58 +1,68 @@
 """ROCm and AMD GPUs."""
 
+import re
 from collections.abc import Iterator
 
-from detectors.rocm import COMPONENTS, Rocm, has_library, has_library_in
+from detectors.places import Packaging
+from detectors.registry import AMD_GPUS
+from detectors.rocm import Rocm, has_library, has_library_in
+from detectors.system import Packager
+from wizard.model.alternatives import Accelerator
 from wizard.model.choices import Choices
-from wizard.model.findings import Finding, error, listed, warning
+from wizard.model.findings import Finding, error, warning
+from wizard.model.ids import Error, Notice
+from wizard.model.traits import Trait
+from wizard.options.table import ACCELERATOR, ROCM_PATH, ROCM_TARGETS
+from wizard.wording import listed
 
-_OLD_LIBRARIES = ("rocblas", "rocfft", "hiprand", "miopen", "rccl", "hipcc")
-_AMD = "from AMD's repository (rocm.docs.amd.com), or without root in AMD's rocm/dev-ubuntu container"
+_FROM_AMD = "from AMD's repository (rocm.docs.amd.com), or without root in AMD's rocm/dev-ubuntu container"
+_USE_OLDER = "Use an older ROCm, or the branch of AMD's fork that goes with this one."
 
 
 def check(choices: Choices) -> Iterator[Finding]:
-    if choices["accelerator"] != "rocm":
+    if choices[ACCELERATOR] is not Accelerator.ROCM:
         return
-    if not choices.target.has("rocm") or choices.host.system != "Linux":
+    if not choices.target.has(Trait.ROCM) or not choices.host.is_linux:
         message = f"{choices.target.title} has no ROCm build here."
-        yield error("accelerator-unsupported", message, "Choose another accelerator.", "accelerator")
+        yield error(Error.ACCELERATOR_UNSUPPORTED, message, "Choose another accelerator.", ACCELERATOR)
         return
     if choices.rocm:
         yield from fit(choices, choices.rocm)
-    elif not choices["rocm-path"]:
+    elif not choices[ROCM_PATH]:
         fix = f"Choose another accelerator, or {_install(choices, ['rocm-ml-sdk'])}"
-        yield error("rocm-missing", "ROCm is chosen, and it is not installed.", fix, "accelerator", "rocm-path")
-    targets = choices["rocm-targets"]
-    if targets and (left := sorted(set(choices.machine.scan("amd-gpus").found) - set(targets.split(",")))):
-        message = f"Code for {targets} will not run on this machine's {listed(left)}."
-        yield warning(
-            "gpu-not-covered", message, f"Fine if it is for another machine. Otherwise add {left[0]}.", "rocm-targets"
-        )
+        yield error(Error.ROCM_MISSING, "ROCm is chosen, and it is not installed.", fix, ACCELERATOR, ROCM_PATH)
+    left_out = sorted(set(choices.machine.scan(AMD_GPUS).found) - set(choices[ROCM_TARGETS]))
+    if choices[ROCM_TARGETS] and left_out:
+        message = f"Code for {choices.text(ROCM_TARGETS)} will not run on this machine's {listed(left_out)}."
+        fix = f"Fine if it is for another machine. Otherwise add {left_out[0]}."
+        yield warning(Notice.GPU_NOT_COVERED, message, fix, ROCM_TARGETS)
 
 
 def fit(choices: Choices, rocm: Rocm) -> Iterator[Finding]:
     target = choices.target
-    old = target.has("rocm-toolkit-path")
     what = f"ROCm {rocm.version} in {rocm.path}"
-    if missing := [name for name in rocm.missing if not old or name in _OLD_LIBRARIES]:
-        fix = _install(choices, [COMPONENTS[name].package for name in missing])
-        yield error("rocm-components", f"{what} lacks {listed(missing)}.", fix, "rocm-path")
-    if rocm.kind == "distribution":
+    missing = [part for part in rocm.missing if part.always_needed or not target.has(Trait.ROCM_TOOLKIT_PATH)]
+    if missing:
+        fix = _install(choices, [part.package for part in missing])
+        yield error(Error.ROCM_COMPONENTS, f"{what} lacks {listed(missing)}.", fix, ROCM_PATH)
+    if rocm.packaging is Packaging.DISTRIBUTION:
         message = f"{what} is spread over the system's folders, and the rules need a tree of its own."
-        yield warning("rocm-layout", message, _install(choices, ["rocm-ml-sdk"]), "rocm-path")
-    fix = "Use an older ROCm, or the branch of AMD's fork that goes with this one."
-    misplaced = list(_named_libraries(choices, rocm, fix))
-    yield from misplaced
-    if not misplaced and rocm.clang and target.rocm_clangs and rocm.clang not in target.rocm_clangs:
+        yield warning(Notice.ROCM_LAYOUT, message, _install(choices, ["rocm-ml-sdk"]), ROCM_PATH)
+    if finding := _named_libraries(choices, rocm, what):
+        yield finding
+    elif rocm.clang and target.rocm_clangs and rocm.clang not in target.rocm_clangs:
         message = f"The rules of {target.title} do not declare the headers of clang {rocm.clang}, which {what} has."
-        yield warning("rocm-too-new", message, fix, "rocm-path")
+        yield warning(Notice.ROCM_CLANG_UNKNOWN, message, _USE_OLDER, ROCM_PATH)
 
 
-def _named_libraries(choices: Choices, rocm: Rocm, fix: str) -> Iterator[Finding]:
+def _named_libraries(choices: Choices, rocm: Rocm, what: str) -> Finding | None:
     """The libraries that this tree's own rule looks for, each in the folder that the rule names."""
     target, host = choices.target, choices.host
-    what = f"ROCm {rocm.version} in {rocm.path}"
-    reported = {COMPONENTS[name].library for name in rocm.missing}
+    if target.has(Trait.ROCM_TOOLKIT_PATH) and not has_library(host, rocm.path, "hip_hcc"):
+        message = f"{target.title} links libhip_hcc, which {what} no longer has."
+        return error(Error.ROCM_TOO_NEW, message, _USE_OLDER, ROCM_PATH)
+
+    reported = {part.library for part in rocm.missing}
     moved, absent = [], []
     for entry in target.rocm_libraries:
         folder, _, library = entry.rpartition("/")
@@ -62,18 +72,17 @@ def _named_libraries(choices: Choices, rocm: Rocm, fix: str) -> Iterator[Finding
             moved.append(f"lib{library} in {rocm.path}/{folder}")
         else:
             absent.append(library)
-    if target.has("rocm-toolkit-path") and not has_library(host, rocm.path, "hip_hcc"):
-        yield error("rocm-too-new", f"{target.title} links libhip_hcc, which {what} no longer has.", fix, "rocm-path")
-    elif moved:
+    if moved:
         message = f"{target.title} looks for {listed(moved)}. ROCm {rocm.version} keeps its libraries in lib instead."
-        yield error("rocm-too-new", message, fix, "rocm-path")
-    elif absent:
+        return error(Error.ROCM_TOO_NEW, message, _USE_OLDER, ROCM_PATH)
+    if absent:
         message = f"{what} lacks {listed(f'lib{name}.so' for name in absent)}, which {target.title} links."
-        yield error("rocm-components", message, _install(choices, [f"{name}-dev" for name in absent]), "rocm-path")
+        return error(Error.ROCM_COMPONENTS, message, _install(choices, [f"{name}-dev" for name in absent]), ROCM_PATH)
+    return None
 
 
 def _install(choices: Choices, packages: list[str]) -> str:
-    names = " ".join(packages)
-    if choices.machine.system.packager == "dnf":
-        return f"sudo dnf install {(names + ' ').replace('-dev ', '-devel ')}{_AMD}"
-    return f"sudo apt install {names} {_AMD}"
+    if choices.system.packager is Packager.DNF:
+        rpms = [re.sub(r"-dev$", "-devel", package) for package in packages]
+        return f"sudo dnf install {' '.join(rpms)} {_FROM_AMD}"
+    return f"sudo apt install {' '.join(packages)} {_FROM_AMD}"

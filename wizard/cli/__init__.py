@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from detectors.host import Host
 from wizard.cli import arguments, commands
 from wizard.errors import Refusal
-from wizard.ui.text import printable
+from wizard.ui.style import printable
 
 
 def main(argv: Sequence[str], host: Host) -> int:

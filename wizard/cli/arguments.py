@@ -1,135 +1,134 @@
-"""The arguments. The flag of each option comes from the option table."""
+"""Reads a command line into typed arguments."""
 
-import argparse
 import shlex
-from collections.abc import Iterator, Sequence
-from typing import Any, NoReturn
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
-from wizard import __version__
-from wizard.errors import Refusal, suggestion
-from wizard.inputs.layers import Layer, Value
-from wizard.options import OPTIONS, Option, Place, parse
+from wizard.cli import parsers
+from wizard.cli.usage import PRESET_USAGES, USAGES, Command, PresetAction, Usage
+from wizard.errors import Refusal
+from wizard.inputs.layers import Layer
+from wizard.model.option import AnyOption, Origin, PathContext, Shape
+from wizard.options.table import OPTIONS
+from wizard.wording import suggestion
 
-COMMANDS = ("apply", "doctor", "explain", "preset", "options", "completion")
-_USAGE = """
-  configure-wizard [OPTIONS]               the terminal wizard; headless if input is no terminal
-  configure-wizard --plain [OPTIONS]       the same, as line-by-line questions
-  configure-wizard --headless [OPTIONS]    detect, check and write, with no questions
-  configure-wizard apply [FILE] [OPTIONS]  replay an env file, or take over a bazelrc
-  configure-wizard doctor [OPTIONS]        detection and findings as text; writes nothing
-  configure-wizard explain LOG             the cause and fix of a failed build; - is standard input
-  configure-wizard preset list | show NAME | save NAME_OR_FILE [OPTIONS] | delete NAME
-  configure-wizard options                 every option with its flag, variable and default
-  configure-wizard completion bash|zsh     a script for shell completion"""
-_EXAMPLES = """examples:
-  configure-wizard --headless --preset cuda12 --cuda-capabilities 8.6
-  configure-wizard apply --jobs 8
-  bazel build ... 2>&1 | tee build.log; configure-wizard explain build.log
-
-exit status: 0 done, 1 the choices have errors, 2 a wrong call or an unusable file, 130 cancelled"""
-_PLACES = {
-    "--workspace": ("DIR", "The checkout. Default: the one that holds the current folder."),
-    "--target": ("NAME", "With no checkout, a built-in release such as tensorflow-2.15. Default: the newest."),
-    "--output": ("DIR", "Where files go. Default: the checkout, or with none the current folder."),
-}
-_SWITCHES = {
-    "--headless": "Ask nothing.",
-    "--plain": "Ask line by line, for screen readers and slow links.",
-    "--fresh": "Ignore saved choices, and answers in the environment.",
-    "--dry-run": "Show the files, write nothing, and exit as the real run would.",
-    "--json": "Print one JSON document.",
-    "--quick": "Skip the trial compiles.",
-    "--force": "Write in spite of errors, and exit with 0.",
-}
-_METAVARS = {
-    "path": "PATH", "program": "PATH", "version": "V", "python-version": "X.Y", "number": "N", "flags": "FLAGS",
-    "bazel-flags": "FLAG", "ids": "ID", "cache": "DIR_OR_URL", "text": "TEXT",
-}  # fmt: skip
+Name = TypeVar("Name", Command, PresetAction)
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise Refusal(f"{message}. See `configure-wizard --help`.")
+class Arguments(NamedTuple):
+    command: Command
+    preset_action: PresetAction | None
+    operand: str
+    typed: Mapping[AnyOption, str]  # what was given for each option
+    workspace: str = ""
+    target: str = ""
+    output: str = ""
+    preset: Sequence[str] = ()
+    headless: bool = False
+    plain: bool = False
+    fresh: bool = False
+    dry_run: bool = False
+    json: bool = False
+    quick: bool = False
+    force: bool = False
 
 
-def metavar(option: Option) -> str:
-    return "|".join(option.choices) or _METAVARS.get(option.kind, "LIST")
+def read(argv: Sequence[str]) -> Arguments:
+    """Flags may come before the command too."""
+    words = list(_with_values_attached(argv))
+    flags, positionals = _separate(words)
+    _refuse_misspelt(flags)  # first, or the value of such a flag would be taken for a command
+    command = _take(Command, positionals, "command") or Command.CONFIGURE
+    action = _take(PresetAction, positionals, "preset action") if command is Command.PRESET else None
+    path = [name.value for name in (command, action) if name and name.value]
+    if "-h" in flags or "--help" in flags:
+        parsers.with_all_commands().parse_args([*path, "--help"])
+
+    name = " ".join([parsers.PROGRAM_NAME, *path])
+    if command is Command.PRESET and not action:
+        raise Refusal(f"Use: preset list | show NAME | save NAME_OR_FILE [OPTIONS] | delete NAME. See `{name} --help`.")
+    usage = PRESET_USAGES[action] if action else USAGES[command]
+    named = {word.partition("=")[0].removeprefix("--").removeprefix("no-") for word in flags}
+    options = [option for option in OPTIONS if option.name in named]
+    given, unknown = parsers.for_one_call(name, usage, options).parse_known_args(flags)
+    if unknown:
+        raise Refusal(f"`{name}` has no use for {unknown[0].partition('=')[0]}. See `{name} --help`.")
+
+    values = vars(given)
+    typed = {
+        option: _text(option, values.pop(option.name)) for option in options if values.get(option.name) is not None
+    }
+    run_flags = {key: value for key, value in values.items() if key in Arguments._fields}
+    return Arguments(command, action, _operand(usage, positionals, name), typed, **run_flags)
 
 
-def build(mentioned: Sequence[str] | None = None) -> argparse.ArgumentParser:
-    """With `mentioned`, only the options that these words name: adding all of them costs milliseconds."""
-    parser = _Parser(
-        "configure-wizard",
-        _USAGE,
-        "Configures a build of TensorFlow, JAX, OpenXLA or PyTorch/XLA, and finds what would make it fail.",
-        _EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
-    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
-    parser.add_argument("--version", action="version", version=f"configure-wizard {__version__}")
-    run = parser.add_argument_group("The run")
-    for flag, (name, text) in _PLACES.items():
-        run.add_argument(flag, metavar=name, default="", help=text)
-    run.add_argument(
-        "--preset", metavar="NAME_OR_FILE", action="append", default=[], help="Repeatable; the later wins."
-    )
-    for flag, text in _SWITCHES.items():
-        run.add_argument(flag, action="store_true", help=text)
-    groups: dict[str, Any] = {}
-    named = {word.partition("=")[0].removeprefix("--").removeprefix("no-") for word in mentioned or ()}
-    for option in OPTIONS.values():
-        if mentioned is not None and option.name not in named:
-            continue
-        group = groups[option.group] = groups.get(option.group) or parser.add_argument_group(option.group)
-        how: dict[str, Any] = {"metavar": metavar(option), "action": "append"}
-        how = {"action": argparse.BooleanOptionalAction} if option.kind == "switch" else how
-        text = f"{option.help} Default: {option.default}."
-        group.add_argument(f"--{option.name}", dest=option.name, help=text.replace("%", "%%"), **how)
-    return parser
-
-
-def read(argv: Sequence[str]) -> argparse.Namespace:
-    words = list(_attached(argv))
-    parser = build(None if {"-h", "--help"}.intersection(words) else words)
-    arguments, rest = parser.parse_known_args(words)
-    for word in rest:
-        if word.startswith("-") and word != "-":
-            flag = word.partition("=")[0]
-            known = [*_PLACES, *_SWITCHES, "--preset", *(f"--{name}" for name in OPTIONS)]
-            raise Refusal(f"{flag} is not a flag.{suggestion(flag, known)} See `configure-wizard --help`.")
-    arguments.words += rest
-    if arguments.words and arguments.words[0] not in COMMANDS:
-        word = arguments.words[0]
-        raise Refusal(f"{word} is not a command.{suggestion(word, COMMANDS)} The commands are {', '.join(COMMANDS)}.")
-    return arguments
-
-
-def layer(arguments: argparse.Namespace, place: Place) -> Layer:
+def layer(arguments: Arguments, context: PathContext) -> Layer:
     values = {}
-    for name, option in OPTIONS.items():
-        if (given := getattr(arguments, name, None)) is None:
-            continue
-        if option.kind == "switch":
-            text = "on" if given else "off"
-        else:
-            text = (
-                shlex.join(given)
-                if option.kind == "bazel-flags"
-                else " ".join(given)
-                if option.repeatable
-                else given[-1]
-            )
+    for option, text in arguments.typed.items():
         try:
-            values[name] = Value(parse(option, text, place), "flag", f"--{name}", True)
+            values[option] = option.read(text, context, Origin.FLAG, f"--{option.name}")
         except ValueError as reason:
-            raise Refusal(f"--{name}: {str(reason).rstrip('.')}.") from None
+            raise Refusal(f"--{option.name}: {str(reason).rstrip('.')}.") from None
     return Layer(values)
 
 
-def _attached(argv: Sequence[str]) -> Iterator[str]:
-    """Joins a flag with a value that may start with a dash."""
-    words = iter(argv)
-    for word in words:
-        takes_flags = word in ("--opt-flags", "--bazel-flag")
-        yield f"{word}={value}" if takes_flags and (value := next(words, None)) is not None else word
+def _with_values_attached(argv: Sequence[str]) -> Iterator[str]:
+    """Joins each flag with its value, as in --jobs=8. Only a list of flags can itself start with a dash."""
+    takes_value = {flag.name for flag in USAGES[Command.CONFIGURE].flags if flag.metavar}
+    takes_value |= {f"--{option.name}" for option in OPTIONS if not option.is_switch}
+    takes_dashes = {f"--{option.name}" for option in OPTIONS if option.form.shape is Shape.FLAGS}
+    words = list(argv)
+    while words:
+        word = words.pop(0)
+        if word in takes_value and words and (word in takes_dashes or not _is_flag(words[0])):
+            word += f"={words.pop(0)}"
+        yield word
+
+
+def _separate(words: list[str]) -> tuple[list[str], list[str]]:
+    """Into flags and the rest. After -- nothing is a flag."""
+    end = words.index("--") if "--" in words else len(words)
+    flags = [word for word in words[:end] if _is_flag(word)]
+    return flags, [word for word in words[:end] if not _is_flag(word)] + words[end + 1 :]
+
+
+def _is_flag(word: str) -> bool:
+    return word.startswith("-") and word != "-" and not word[1:].isdigit()
+
+
+def _take(names: type[Name], positionals: list[str], what: str) -> Name | None:
+    if not positionals:
+        return None
+    word = positionals.pop(0)
+    known = [name.value for name in names if name.value]
+    if word not in known:
+        raise Refusal(f"{word} is not a {what}.{suggestion(word, known)} There are: {', '.join(known)}.")
+    return names(word)
+
+
+def _operand(usage: Usage, positionals: Sequence[str], name: str) -> str:
+    most = 1 if usage.operand else 0
+    if len(positionals) > most:
+        raise Refusal(f"`{name}` does not take {positionals[most]}. See `{name} --help`.")
+    if usage.operand and not usage.operand.is_optional and not positionals:
+        raise Refusal(f"`{name}` needs an argument: {usage.operand.metavar}. See `{name} --help`.")
+    return "".join(positionals)
+
+
+def _refuse_misspelt(flags: Sequence[str]) -> None:
+    known = ["-h", "--help", "--version", *(one.name for one in USAGES[Command.CONFIGURE].flags)]
+    known += [f"--{option.name}" for option in OPTIONS]
+    known += [f"--no-{option.name}" for option in OPTIONS if option.is_switch]
+    for word in flags:
+        flag = word.partition("=")[0]
+        if flag not in known:
+            raise Refusal(f"{flag} is not a flag.{suggestion(flag, known)} See `{parsers.PROGRAM_NAME} --help`.")
+
+
+def _text(option: AnyOption, given: bool | list[str]) -> str:
+    """The last one wins, unless the option is repeatable."""
+    if isinstance(given, bool):
+        return "on" if given else "off"
+    if not option.repeatable:
+        return given[-1]
+    return shlex.join(given) if option.form.shape is Shape.FLAGS else " ".join(given)

@@ -1,68 +1,78 @@
-"""The commands that configure nothing."""
+"""The commands that configure nothing. Each returns what to print."""
 
-import json
+import argparse
 import os
 import textwrap
-from collections.abc import Callable, Sequence
 
 import presets
-from wizard.cli import arguments
-from wizard.errors import Refusal, suggestion
+from detectors.host import Host
+from wizard.cli import parsers
+from wizard.cli.arguments import Arguments
+from wizard.cli.start import make_setup
+from wizard.cli.usage import PresetAction, synopsis
+from wizard.errors import Refusal
 from wizard.inputs import preset_files
-from wizard.options import OPTIONS, Option, Place
-from wizard.pipeline import Session
+from wizard.model.machine import Machine
+from wizard.model.option import PathContext, Shape
+from wizard.options.table import BY_NAME, OPTIONS
+from wizard.pipeline import Session, Start
 from wizard.textfile import read_text
-from wizard.ui.text import Style, printable
+from wizard.ui.saving import preset_text, save_preset
+from wizard.ui.style import Style, printable
 
-_ACTIONS = ("list", "show", "save", "delete")
+
+def preset(arguments: Arguments, host: Host, context: PathContext) -> str:
+    name = arguments.operand
+    if arguments.preset_action is PresetAction.LIST:
+        return _list_presets(context)
+    if arguments.preset_action is PresetAction.SHOW:
+        return "\n".join(map(printable, read_text(preset_files.find(name, context)).splitlines()))
+    if arguments.preset_action is PresetAction.DELETE:
+        return _delete_preset(name, context, arguments.dry_run)
+    session = Session(make_setup(arguments, context, Start.SAVED), Machine(host))
+    return preset_text(session) if arguments.dry_run else printable(save_preset(session, name))
 
 
-def preset(operands: Sequence[str], place: Place, open_session: Callable[[], Session], dry_run: bool) -> int:
-    action, name = [*operands, ""][:2]
-    if action not in _ACTIONS or bool(name) == (action == "list"):
-        hint = "" if action in _ACTIONS else suggestion(action, _ACTIONS)
-        raise Refusal(f"Use: preset list | show NAME | save NAME_OR_FILE [OPTIONS] | delete NAME.{hint}")
-    if action == "list":
-        width = max(map(len, presets.names()))
-        for name in presets.names():
-            kind = "built in" if presets.is_built_in(name) else "yours   "
-            print(printable(f"{name:{width}}  {kind}  {preset_files.description(name, place)}"))
-    elif action == "show":
-        print("\n".join(map(printable, read_text(preset_files.locate(name, place)).splitlines())))
-    elif action == "save":
-        session = open_session()
-        print(preset_files.render(session) if dry_run else printable(preset_files.save(name, session)))
-    elif presets.is_built_in(name) or presets.is_file_name(name):
+def _list_presets(context: PathContext) -> str:
+    width = max(map(len, presets.names()))
+    lines = []
+    for name in presets.names():
+        kind = "built in" if presets.is_built_in(name) else "yours   "
+        lines.append(printable(f"{name:{width}}  {kind}  {preset_files.description(name, context)}"))
+    return "\n".join(lines)
+
+
+def _delete_preset(name: str, context: PathContext, dry_run: bool) -> str:
+    if presets.is_built_in(name) or presets.is_file_name(name):
         raise Refusal(f"{name} is not one of your own named presets, which are all that this deletes.")
-    elif dry_run:
-        print(f"This would delete {preset_files.locate(name, place)}")
-    else:
-        os.unlink(path := preset_files.locate(name, place))
-        print(f"Deleted {path}")
-    return 0
+    path = preset_files.find(name, context)
+    if dry_run:
+        return f"This would delete {path}"
+    os.unlink(path)
+    return f"Deleted {path}"
 
 
-def explain(path: str, style: Style, as_json: bool) -> int:
-    from wizard.diagnose.explain import diagnose, render
+def explain(arguments: Arguments, style: Style) -> str:
+    from wizard.diagnose.explain import diagnose
+    from wizard.ui import explanation
 
-    with open(0 if path == "-" else path, "rb", closefd=path != "-") as log:
+    is_standard_input = arguments.operand == "-"
+    with open(0 if is_standard_input else arguments.operand, "rb", closefd=not is_standard_input) as log:
         diagnosis = diagnose(log)
-    causes = [cause._asdict() for cause in diagnosis.causes]
-    document = {"format": 1, "causes": causes, "first_error": diagnosis.first_error}
-    print(json.dumps(document, indent=2) if as_json else render(diagnosis, style))
-    return 0
-
-
-def synopsis(option: Option) -> str:
-    return f"--[no-]{option.name}" if option.kind == "switch" else f"--{option.name} {arguments.metavar(option)}"
+    return explanation.as_json(diagnosis) if arguments.json else explanation.as_text(diagnosis, style)
 
 
 def options() -> str:
-    lines = []
-    for option in OPTIONS.values():
-        lines += [synopsis(option), *textwrap.wrap(option.help, 80, initial_indent="    ", subsequent_indent="    ")]
-        lines += [f"    variable: {', '.join([*option.stock, option.variable])}", f"    default:  {option.default}", ""]
-    return "\n".join(lines[:-1])
+    paragraphs = []
+    for option in OPTIONS:
+        lines = [
+            synopsis(option),
+            *textwrap.wrap(option.facts.help, 80, initial_indent="    ", subsequent_indent="    "),
+            f"    variable: {', '.join([*option.facts.stock.every_name, option.variable])}",
+            f"    default:  {option.facts.default_help}",
+        ]
+        paragraphs.append("\n".join(lines))
+    return "\n\n".join(paragraphs)
 
 
 def completion(shell: str) -> str:
@@ -70,13 +80,18 @@ def completion(shell: str) -> str:
 
     if shell not in shtab.SUPPORTED_SHELLS:
         raise Refusal(f"There is no completion for {shell}, only for {', '.join(shtab.SUPPORTED_SHELLS)}.")
-    parser = arguments.build()
-    for action in parser._actions:
-        option = OPTIONS.get(action.dest)
-        if action.dest == "words":
-            action.choices, action.help = arguments.COMMANDS, "command"
-        elif option and option.choices:
-            action.choices = option.choices
-        elif action.metavar in ("PATH", "DIR", "NAME_OR_FILE"):
-            action.complete = shtab.FILE  # type: ignore[attr-defined]
+    parser = parsers.with_all_commands()
+    _mark_completions(parser, shtab.FILE)
     return str(shtab.complete(parser, shell))
+
+
+def _mark_completions(parser: argparse.ArgumentParser, as_file: object) -> None:
+    for action in parser._actions:
+        option = BY_NAME.get(action.dest)
+        if isinstance(action.choices, dict):  # the subcommands
+            for subparser in action.choices.values():
+                _mark_completions(subparser, as_file)
+        elif option and option.form.shape is Shape.CHOICE:
+            action.choices = option.form.answers
+        elif action.metavar in ("PATH", "DIR", "FILE", "LOG", "NAME_OR_FILE"):
+            action.complete = as_file  # type: ignore[attr-defined]

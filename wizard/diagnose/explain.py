@@ -1,12 +1,12 @@
 """Finds the cause of a failed build in its log, a piece at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import BinaryIO, NamedTuple
 
 from wizard.errors import Refusal
 from wizard.model.catalog import catalog
-from wizard.ui.text import Style, printable
+from wizard.model.ids import Id
 
 _PIECE = 1 << 20
 _LINE_LIMIT = 2000  # on either side of a match: a command line can be megabytes long
@@ -19,7 +19,7 @@ _SUCCESS, _FAILURE = "Build completed successfully", "Build did NOT complete"
 
 
 class Cause(NamedTuple):
-    id: str
+    id: Id
     meaning: str
     fix: str
     line: str
@@ -31,32 +31,46 @@ class Diagnosis(NamedTuple):
     first_error: str
 
 
+class _Signature(NamedTuple):
+    id: Id
+    pattern: re.Pattern[str]
+    text: str  # what every match holds, which is much faster to look for
+
+
 def diagnose(log: BinaryIO) -> Diagnosis:
     signatures = [
-        (id, re.compile(pattern), literal(pattern)) for id, entry in catalog().items() for pattern in entry.log
+        _Signature(id, re.compile(pattern), literal(pattern))
+        for id, entry in catalog().items()
+        for pattern in entry.log
     ]
-    anchors = _anchors(["ERROR", "fatal", "Build ", *(text for _, _, text in signatures)])
-    found: dict[str, str] = {}
+    anchors = _anchors(["ERROR", "fatal", "Build ", *(signature.text for signature in signatures)])
+    found: dict[Id, str] = {}
     first_error, failed = "", False
     for piece in _pieces(log):
         lines = _lines_with(piece, anchors)
         together = "\n".join(lines)
-        possible = [(id, pattern, text) for id, pattern, text in signatures if text in together]
+        possible = [signature for signature in signatures if signature.text in together]
         for line in lines:
             failed = failed or _FAILURE in line
             if _SUCCESS in line and not failed:  # nothing so far did any harm
                 found, first_error = {}, ""
             elif not first_error and _ERROR.search(line):
                 first_error = line
-            if id := next((id for id, pattern, text in possible if text in line and pattern.search(line)), ""):
-                found.setdefault(id, line)
-    causes = [
-        Cause(id, entry.meaning, entry.fix, line[:400], not entry.not_configuration)
-        for id, line in found.items()
-        for entry in [catalog()[id]]
-        if not any(other != id and {other, "*"}.intersection(entry.unless) for other in found)
-    ]
-    return Diagnosis(causes, first_error[:400])
+            for id, pattern, text in possible:
+                if text in line and pattern.search(line):
+                    found.setdefault(id, line)
+                    break
+    return Diagnosis(_causes(found), first_error[:400])
+
+
+def _causes(found: Mapping[Id, str]) -> list[Cause]:
+    """Without those that only echo another."""
+    causes = []
+    for id, line in found.items():
+        entry = catalog()[id]
+        if entry.unless.isdisjoint(found.keys() - {id}):
+            causes.append(Cause(id, entry.meaning, entry.fix, line[:400], not entry.not_configuration))
+    return causes
 
 
 def literal(pattern: str) -> str:
@@ -117,19 +131,3 @@ def _lines_with(piece: bytes, anchors: Iterable[bytes]) -> list[str]:
             at = piece.find(anchor, end)
     lines = (piece[start:end] for start, end in sorted(spans))
     return [line.decode(errors="replace").strip() for line in lines if not _WARNING.search(line)]
-
-
-def render(diagnosis: Diagnosis, style: Style) -> str:
-    lines = []
-    for cause in diagnosis.causes:
-        verdict = "" if cause.configuration else " This is not a configuration error."
-        lines += [
-            f"{style('error', 'cause')} {style('faint', f'[{cause.id}]')} {cause.meaning}{verdict}",
-            f"    Log: {printable(cause.line)}",
-            f"    Fix: {cause.fix}",
-        ]
-    if lines:
-        return "\n".join(lines)
-    if not diagnosis.first_error:
-        return "No error was found in this log. Bazel prints errors to standard error: save it with 2>&1."
-    return f"The cause is not one that the wizard knows. The first error is:\n    {printable(diagnosis.first_error)}"

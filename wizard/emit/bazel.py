@@ -1,102 +1,106 @@
 """Bazel's own settings, and the command that builds."""
 
 import os
+import re
 import shlex
 
 from packaging.version import Version
 
 from wizard.bazelrc.evaluate import imported
 from wizard.bazelrc.syntax import flag, flags, word
-from wizard.conditions import select
-from wizard.emit.sheet import Sheet
+from wizard.emit.draft import Draft
 from wizard.model.choices import Choices
-from wizard.model.findings import warning
-from wizard.textfile import checksum, read_text
+from wizard.model.file_names import ENV_FILE
+from wizard.model.ids import WorkaroundId
+from wizard.model.target import Target
+from wizard.model.traits import Trait
+from wizard.options.table import BAZEL_FLAGS, CACHE, JOBS, OUTPUT_ROOT, PYTHON
+from wizard.textfile import checksum
 
-ENV_FILE = ".tf_configure.env"
-
-
-def emit(sheet: Sheet, choices: Choices) -> None:
-    sheet.flag("jobs", "jobs", choices["jobs"])
-    sheet.expect("jobs", "flag", "jobs", choices["jobs"])
-    if cache := choices["cache"]:
-        remote = (
-            "remote_http_cache" if cache.startswith("http") and not choices.target.bazel_from(1) else "remote_cache"
-        )
-        sheet.flag("cache", remote if "://" in cache else "disk_cache", cache)
-    if root := choices["output-root"]:
-        _output_root(sheet, choices, root)
-    if version := _version_for_bazelisk(choices):
-        message = (
-            f"{choices.target.title} does not tell Bazelisk which Bazel to start, "
-            f"so the build command sets USE_BAZEL_VERSION={version}."
-        )
-        sheet.cure("bazelisk-version", message, "bazel")
-    in_effect = choices.target.rc.evaluate(sheet.selected()).configs if choices["bazel-flag"] else []
-    for name, value in flags(shlex.split(choices["bazel-flag"])):
-        if name != "config" or value not in in_effect:
-            sheet.flag("bazel-flag", name, value)
-    if choices.target.has("import-line") and sheet.inside:
-        _import_line(sheet, choices)
-    if not is_imported(sheet) and "{bazel}" not in _template(choices):
-        message = f"{choices.target.title} calls Bazel itself, and will not read {sheet.rc_path}."
-        sheet.notes.append(warning("output-elsewhere", message, "Leave --output out, or import that file by hand."))
+_BAZEL_THAT_IGNORES_TOOLS_RC = Version("0.19")
 
 
-def _output_root(sheet: Sheet, choices: Choices, root: str) -> None:
-    sheet.line("output-root", f"startup {flag('output_user_root', root)}")
-    if choices.bazel and choices.bazel.output_root:
-        # conda's wrapper passes its own root, and has to: its Bazel runs only from there.
-        # So the two large folders that would be in that root are named one by one.
-        base = f"{root}/{checksum(choices.target.workspace or sheet.output)}"
-        sheet.line("output-root", f"startup {flag('output_base', base)}")
-        sheet.flag("output-root", "repository_cache", f"{root}/cache/repos/v1")
+def emit(draft: Draft, choices: Choices) -> None:
+    draft.write(JOBS)
+    if cache := choices[CACHE]:
+        draft.flag(CACHE, _cache_flag(cache, choices.target), cache)
+    draft.write(OUTPUT_ROOT)
+    _output_root_for_conda(draft, choices)
+    draft.apply(WorkaroundId.BAZELISK_VERSION)
+    _users_flags(draft, choices)
+    if choices.target.has(Trait.IMPORT_LINE) and draft.in_checkout:
+        _import_line(draft, choices)
 
 
-def _version_for_bazelisk(choices: Choices) -> str:
-    """With no .bazelversion, Bazelisk starts the newest Bazel. It is also what we advise where Bazel is missing."""
-    is_launcher = not choices.bazel or not choices.bazel.version
-    if is_launcher and choices.target.has("unpinned-bazel") and choices.heeds("bazelisk-version"):
-        return choices.target.bazel
-    return ""
+def is_imported(draft: Draft, choices: Choices) -> bool:
+    target = choices.target
+    if not draft.in_checkout:
+        return False
+    if target.has(Trait.IMPORT_LINE):
+        return True
+    return any(imported(line, target.workspace) == draft.rc_path for line in target.rc.lines)
 
 
-def is_imported(sheet: Sheet) -> bool:
-    target = sheet.choices.target
-    own = target.has("import-line") or any(
-        imported(line, target.workspace) == sheet.rc_path for line in target.rc.lines
-    )
-    return sheet.inside and own
-
-
-def command(sheet: Sheet) -> str:
-    choices = sheet.choices
-    path = choices["bazel"] or "bazel"
-    bazel = [os.path.basename(path) if choices.host.which(os.path.basename(path)) == path else path]
-    bazel += [] if is_imported(sheet) else [f"--bazelrc={sheet.rc_path}"]
-    if version := _version_for_bazelisk(choices):
-        bazel.insert(0, f"USE_BAZEL_VERSION={version}")
-    return _template(choices).format(
+def command(draft: Draft, choices: Choices) -> str:
+    bazel = [draft.surroundings.bazel]
+    if not is_imported(draft, choices):
+        bazel.append(f"--bazelrc={draft.rc_path}")
+    if any(workaround.id is WorkaroundId.BAZELISK_VERSION for workaround in draft.applied):
+        bazel.insert(0, f"USE_BAZEL_VERSION={choices.target.bazel}")
+    folder = "." if draft.in_checkout else draft.surroundings.output
+    return choices.target.command(choices).format(
         bazel=shlex.join(bazel),
-        python=shlex.quote(choices["python"] or "python3"),
-        cuda=choices["cuda-version"].split(".")[0],
-        env=". " + shlex.quote(f"{'.' if sheet.inside else sheet.output}/{ENV_FILE}"),
+        python=shlex.quote(choices[PYTHON] or "python3"),
+        env=". " + shlex.quote(f"{folder}/{ENV_FILE}"),
     )
 
 
-def _template(choices: Choices) -> str:
-    return select(choices.target.commands, choices.facts())[0]
+def command_configs(draft: Draft, choices: Choices) -> tuple[str, ...]:
+    target = choices.target
+    in_command = re.findall(r"--config=(\w+)", target.command(choices))
+    by_build_script = [name for name in target.command_configs if name in draft.selected_configs()]
+    return (*in_command, *by_build_script)
 
 
-def _import_line(sheet: Sheet, choices: Choices) -> None:
+def _cache_flag(cache: str, target: Target) -> str:
+    if "://" not in cache:
+        return "disk_cache"
+    if cache.startswith("http") and not target.bazel_from(1):
+        return "remote_http_cache"
+    return "remote_cache"
+
+
+def _output_root_for_conda(draft: Draft, choices: Choices) -> None:
+    """conda's wrapper passes its own root, and has to: its Bazel runs only from there.
+
+    So the two large folders that would be in that root are named one by one.
+    """
+    root = choices[OUTPUT_ROOT]
+    if root and choices.bazel and choices.bazel.output_root:
+        base = f"{root}/{checksum(choices.target.workspace or draft.surroundings.output)}"
+        draft.line(OUTPUT_ROOT, f"startup {flag('output_base', base)}")
+        draft.flag(OUTPUT_ROOT, "repository_cache", f"{root}/cache/repos/v1")
+
+
+def _users_flags(draft: Draft, choices: Choices) -> None:
+    if not choices[BAZEL_FLAGS]:
+        return
+    # A config that is selected twice expands twice, and would undo the lines in between.
+    in_effect = draft.effect_of_checkout().configs
+    for name, value in flags(choices[BAZEL_FLAGS]):
+        if name != "config" or value not in in_effect:
+            draft.flag(BAZEL_FLAGS, name, value)
+
+
+def _import_line(draft: Draft, choices: Choices) -> None:
     """The release does not track its .bazelrc, so that has to be made to import ours."""
     root = choices.target.root
-    text = read_text(f"{root}/.bazelrc") if os.path.exists(f"{root}/.bazelrc") else ""
-    ours = (os.path.basename(sheet.rc_path), "/tools/bazel.rc")
-    lines = [
-        line for line in text.splitlines() if not (line.startswith("import") and any(name in line for name in ours))
-    ]
-    version = (choices.bazel and choices.bazel.version) or Version(choices.target.bazel or "0")
-    if version >= Version("0.19"):  # these no longer read the release's own rc by themselves
+
+    def is_ours(line: str) -> bool:
+        return line.startswith("import") and (os.path.basename(draft.rc_path) in line or "/tools/bazel.rc" in line)
+
+    lines = [line for line in draft.surroundings.checkout_rc.splitlines() if not is_ours(line)]
+    version = (choices.bazel and choices.bazel.version) or choices.target.bazel
+    if version and version >= _BAZEL_THAT_IGNORES_TOOLS_RC:
         lines.insert(0, f"import {word(f'{root}/tools/bazel.rc')}")
-    sheet.files[f"{root}/.bazelrc"] = "\n".join([*lines, f"import {word(sheet.rc_path)}", ""])
+    draft.files[f"{root}/.bazelrc"] = "\n".join([*lines, f"import {word(draft.rc_path)}", ""])

@@ -1,112 +1,167 @@
-"""CUDA: the configs, and the variables of the searching or the downloading rules."""
+"""CUDA: the configs, and the variables of the rules that search for a toolkit or download one.
+
+Values are read from the options and not from `choices.cuda`, because under --force there may be no toolkit.
+What was asked for is then written as it stands.
+"""
 
 import os
 
 from detectors.cuda_libraries import Library
-from wizard.emit import toolkit_links
-from wizard.emit.sheet import Sheet
+from wizard.emit.draft import Draft
 from wizard.model import capabilities
-from wizard.model.choices import HERMETIC, Choices, Cuda
+from wizard.model.alternatives import Accelerator, CudaCompiler
+from wizard.model.choices import DOWNLOADED_CLANG, Choices
+from wizard.model.ids import WorkaroundId
+from wizard.model.option import AnyOption
+from wizard.model.plan import Subject
+from wizard.model.traits import Trait
+from wizard.options.table import (
+    ACCELERATOR,
+    COMPILER,
+    CUBLAS_VERSION,
+    CUDA_CAPABILITIES,
+    CUDA_COMPILER,
+    CUDA_PATH,
+    CUDA_SEARCH_PATHS,
+    CUDA_VERSION,
+    CUDNN_PATH,
+    CUDNN_VERSION,
+    NCCL,
+    NCCL_PATH,
+    NCCL_VERSION,
+    TENSORRT,
+    TENSORRT_PATH,
+    TENSORRT_VERSION,
+)
 
 _CONFIGS = ("cuda", "cuda12", "cuda13", "using_cuda")
 _COMPILER_SETTING = "@local_config_cuda//:cuda_compiler"
 
 
-def emit(sheet: Sheet, choices: Choices) -> None:
+def emit(draft: Draft, choices: Choices) -> None:
     target = choices.target
-    if target.has("cuda"):
-        sheet.repo_env("accelerator", "TF_NEED_CUDA", str(int(choices["accelerator"] == "cuda")))
-    if target.has("tensorrt") and target.has("cuda-roots"):
-        sheet.repo_env("tensorrt", "TF_NEED_TENSORRT", str(int(choices.on("tensorrt"))))
-    if choices["accelerator"] != "cuda":
+    wants_cuda = choices[ACCELERATOR] is Accelerator.CUDA
+    if target.has(Trait.CUDA):
+        draft.repo_env(ACCELERATOR, "TF_NEED_CUDA", wants_cuda)
+    if target.has(Trait.TENSORRT) and target.has(Trait.CUDA_ROOTS):
+        draft.repo_env(TENSORRT, "TF_NEED_TENSORRT", choices[TENSORRT])
+    if not wants_cuda:
         for name in _CONFIGS:  # an earlier line cannot be undone: the config also switches the toolchain
-            sheet.expect("accelerator", "config", name, "")
+            draft.expect(ACCELERATOR, Subject.UNWANTED_CONFIG, name)
         return
-    # Under --force there may be no toolkit: what was asked for is then written as it stands.
-    asked = capabilities.parse(choices["cuda-capabilities"])
-    cuda = choices.cuda or Cuda(choices["cuda-version"], cudnn_version=choices["cudnn-version"], capabilities=asked)
-    _configs(sheet, choices, cuda._replace(compiler=choices["cuda-compiler"] or "nvcc"))
-    root = choices["cuda-path"]
-    if entries := toolkit_links.entries(choices):
-        message = f"The rules cannot use {root} as it is laid out, so they get a folder of links to it."
-        root = sheet.folder("cuda", entries) if sheet.cure("cuda-links", message, "cuda-path") else root
-    (_downloading if target.has("cuda-download") else _searching)(sheet, choices, cuda, root)
-    if cuda.capabilities:
-        spelt = (capabilities.names if target.has("named-capabilities") else capabilities.dotted)(cuda.capabilities)
-        if target.has("cuda-download"):
-            sheet.repo_env("cuda-capabilities", "HERMETIC_CUDA_COMPUTE_CAPABILITIES", spelt)
-        else:
-            sheet.action_env("cuda-capabilities", "TF_CUDA_COMPUTE_CAPABILITIES", spelt)
-    if choices["nccl"] == "off":
-        sheet.config("nccl", "nonccl")
+
+    _compiler(draft, choices)
+    links = ""
+    for workaround in draft.apply(WorkaroundId.CUDA_LINKS):
+        links = draft.folder("cuda", workaround.links)
+    if target.has(Trait.CUDA_DOWNLOAD):
+        _downloading_rules(draft, choices, links)
     else:
-        sheet.expect("nccl", "define", "no_nccl_support", "false")
+        _searching_rules(draft, choices, links)
+    _capabilities(draft, choices)
+    if choices.applies(NCCL) and not choices[NCCL]:
+        draft.config(NCCL, "nonccl")
+    else:
+        draft.expect(NCCL, Subject.DEFINE, "no_nccl_support", "false")
 
 
-def _configs(sheet: Sheet, choices: Choices, cuda: Cuda) -> None:
-    target, option = choices.target, "cuda-compiler"
-    by_clang = cuda.compiler == "clang"
-    clang_host = bool(choices.compiler and choices.compiler.family == "clang")
+def _compiler(draft: Draft, choices: Choices) -> None:
+    target, version = choices.target, choices[CUDA_VERSION]
+    cuda_compiler = choices[CUDA_COMPILER] or CudaCompiler.NVCC
+    by_clang = cuda_compiler is CudaCompiler.CLANG
+    host_is_clang = choices.compiler is not None and choices.compiler.is_clang
     # The downloading rules make their nvcc wrapper only under the config that was meant for a clang host.
-    wrapped = not by_clang and (clang_host or target.has("cuda-download"))
-    separate = target.rc.defines("build_cuda_with_clang")
-    if separate or not by_clang:
-        sheet.config("accelerator", target.cuda_config(cuda.version.split(".")[0]))
-    mode = ""
-    if by_clang or wrapped:
-        name = "clang" if by_clang else "nvcc"
-        mode = sheet.config(option, f"build_cuda_with_{name}", f"cuda_{name}", "nvcc_clang")
-    if target.has("compiler-download") and choices.compiler is not HERMETIC:
-        sheet.config("compiler", "cuda_clang_local" if separate or by_clang else f"{mode}_clang_local", "clang_local")
-        if not target.rc.evaluate(sheet.selected()).last("crosstool_top"):
-            sheet.flag("compiler", "crosstool_top", "@local_config_cuda//crosstool:toolchain")
-    sheet.expect(option, "flag", _COMPILER_SETTING, cuda.compiler)
-    if target.has("nvcc-with-clang"):
-        sheet.repo_env(option, "TF_NVCC_CLANG", str(int(wrapped)))
-    if not target.has("cuda-download"):
-        sheet.action_env(option, "TF_CUDA_CLANG", str(int(clang_host)))
+    needs_nvcc_config = not by_clang and (host_is_clang or target.has(Trait.CUDA_DOWNLOAD))
+    # In JAX the compiler's config does not bring CUDA's with it.
+    configs_are_separate = target.rc.defines("build_cuda_with_clang")
+
+    if configs_are_separate or not by_clang:
+        draft.config(ACCELERATOR, target.cuda_config(version.major if version else None))
+    config = ""
+    if by_clang or needs_nvcc_config:
+        config = draft.config(CUDA_COMPILER, f"build_cuda_with_{cuda_compiler}", f"cuda_{cuda_compiler}", "nvcc_clang")
+    if target.has(Trait.COMPILER_DOWNLOAD) and choices.compiler is not DOWNLOADED_CLANG:
+        local = "cuda_clang_local" if configs_are_separate or by_clang else f"{config}_clang_local"
+        draft.config(COMPILER, local, "clang_local")
+        if not draft.effect_of_checkout().last("crosstool_top"):
+            draft.flag(COMPILER, "crosstool_top", "@local_config_cuda//crosstool:toolchain")
+
+    draft.expect(CUDA_COMPILER, Subject.FLAG, _COMPILER_SETTING, str(cuda_compiler))
+    if target.has(Trait.NVCC_WITH_CLANG):
+        draft.repo_env(CUDA_COMPILER, "TF_NVCC_CLANG", needs_nvcc_config)
+    if not target.has(Trait.CUDA_DOWNLOAD):
+        draft.action_env(CUDA_COMPILER, "TF_CUDA_CLANG", host_is_clang)
     elif by_clang:
-        sheet.repo_env(option, "CUDA_NVCC", "0")
+        draft.repo_env(CUDA_COMPILER, "CUDA_NVCC", False)
     if by_clang and any(own.value == "using_cuda_nvcc=true" for own in target.rc.own_flags("cuda")):
-        sheet.flag(option, "define", "using_cuda_nvcc=false", "cuda")
+        draft.flag(CUDA_COMPILER, "define", "using_cuda_nvcc=false", "cuda")
 
 
-def _downloading(sheet: Sheet, choices: Choices, cuda: Cuda, root: str) -> None:
-    linked = root in sheet.folders
-    for name, version in (("CUDA", cuda.version), ("CUDNN", cuda.cudnn_version)):
-        if version:
-            sheet.repo_env(f"{name.lower()}-version", f"HERMETIC_{name}_VERSION", version)
-    sheet.repo_env("cuda-path", "LOCAL_CUDA_PATH", root)
-    for name, library in (("cudnn", cuda.cudnn), ("nccl", choices.nccl)):
-        path = choices[f"{name}-path"]
-        if library and choices.heeds("cuda-links"):
-            path = root if linked else sheet.folder(name, toolkit_links.of_library(library))
-        sheet.repo_env(f"{name}-path", f"LOCAL_{name.upper()}_PATH", path)
-    if linked and choices.target.has("local-cccl"):
-        sheet.repo_env("cuda-path", "LOCAL_CCCL_PATH", f"{root}/cccl")
+def _capabilities(draft: Draft, choices: Choices) -> None:
+    wanted, target = choices[CUDA_CAPABILITIES], choices.target
+    if not wanted:
+        return
+    text = capabilities.names(wanted) if target.has(Trait.NAMED_CAPABILITIES) else capabilities.dotted(wanted)
+    if target.has(Trait.CUDA_DOWNLOAD):
+        draft.repo_env(CUDA_CAPABILITIES, "HERMETIC_CUDA_COMPUTE_CAPABILITIES", text)
+    else:
+        draft.action_env(CUDA_CAPABILITIES, "TF_CUDA_COMPUTE_CAPABILITIES", text)
 
 
-def _searching(sheet: Sheet, choices: Choices, cuda: Cuda, root: str) -> None:
-    target, linked = choices.target, root in sheet.folders
-    libraries: dict[str, Library | None] = {"cudnn": cuda.cudnn, "nccl": choices.nccl, "tensorrt": choices.tensorrt}
-    sheet.action_env("cuda-path", "CUDA_TOOLKIT_PATH", root)
-    sheet.action_env("cuda-version", "TF_CUDA_VERSION", cuda.version)
-    for name, library in libraries.items():
-        version = choices[f"{name}-version"].split(".")[0]
-        path = root if linked and library else choices[f"{name}-path"]
-        if library and not target.has("cuda-roots") and name != "cudnn":  # the first rules take the very folders
-            if name == "nccl":
-                header = f"{root}/include/" if linked else library.headers["nccl.h"]
-                sheet.action_env("nccl-path", "NCCL_HDR_PATH", os.path.dirname(header))
-            path = f"{root}/lib" if linked else os.path.dirname(next(iter(library.libraries.values())))
+def _downloading_rules(draft: Draft, choices: Choices, links: str) -> None:
+    """`links` is the folder of links to the toolkit and its libraries, if there is one. An empty path downloads."""
+    if choices[CUDA_VERSION]:
+        draft.repo_env(CUDA_VERSION, "HERMETIC_CUDA_VERSION", choices.text(CUDA_VERSION))
+    if choices[CUDNN_VERSION]:
+        draft.repo_env(CUDNN_VERSION, "HERMETIC_CUDNN_VERSION", choices.text(CUDNN_VERSION))
+    draft.repo_env(CUDA_PATH, "LOCAL_CUDA_PATH", links or choices.text(CUDA_PATH))
+
+    def local_path(option: AnyOption, library: Library | None) -> str:
+        if library and choices.allows(WorkaroundId.CUDA_LINKS):
+            return links or draft.folder(library.kind.key, tuple(library.files.items()))
+        return choices.text(option)
+
+    draft.repo_env(CUDNN_PATH, "LOCAL_CUDNN_PATH", local_path(CUDNN_PATH, choices.cudnn))
+    draft.repo_env(NCCL_PATH, "LOCAL_NCCL_PATH", local_path(NCCL_PATH, choices.nccl))
+    if links and choices.target.has(Trait.LOCAL_CCCL):
+        draft.repo_env(CUDA_PATH, "LOCAL_CCCL_PATH", f"{links}/cccl")
+
+
+def _searching_rules(draft: Draft, choices: Choices, links: str) -> None:
+    target = choices.target
+    root = links or choices.text(CUDA_PATH)
+    takes_prefixes = target.has(Trait.CUDA_ROOTS)  # the first rules take the very folders of NCCL and TensorRT
+    draft.action_env(CUDA_PATH, "CUDA_TOOLKIT_PATH", root)
+    draft.action_env(CUDA_VERSION, "TF_CUDA_VERSION", choices.text(CUDA_VERSION))
+
+    def install_path(option: AnyOption, variable: str, library: Library | None, as_prefix: bool) -> None:
+        path = choices.text(option)
+        if library and links:
+            path = links if as_prefix else f"{links}/lib"
+        elif library and not as_prefix:
+            path = os.path.dirname(next(iter(library.libraries.values())))
         if path:
-            sheet.action_env(f"{name}-path", f"{name.upper()}_INSTALL_PATH", path)
-        if version or name == "nccl":
-            downloaded = "1" if target.has("nccl-1") else ""
-            sheet.action_env(f"{name}-version", f"TF_{name.upper()}_VERSION", version or downloaded)
-    if target.has("cuda-roots"):
-        roots = [root] if linked else [root, *choices["cuda-search-paths"].split(",")]
-        sheet.action_env("cuda-path", "TF_CUDA_PATHS", ",".join(dict.fromkeys(filter(None, roots))))
-        sheet.repo_env("cublas-version", "TF_CUBLAS_VERSION", choices["cublas-version"])
-    if choices.on("tensorrt"):
-        sheet.config("tensorrt", "tensorrt")
+            draft.action_env(option, variable, path)
+
+    install_path(CUDNN_PATH, "CUDNN_INSTALL_PATH", choices.cudnn, as_prefix=True)
+    if cudnn := choices[CUDNN_VERSION]:
+        draft.action_env(CUDNN_VERSION, "TF_CUDNN_VERSION", str(cudnn.major))
+
+    if choices.nccl and not takes_prefixes:
+        headers = f"{links}/include" if links else os.path.dirname(choices.nccl.headers["nccl.h"])
+        draft.action_env(NCCL_PATH, "NCCL_HDR_PATH", headers)
+    install_path(NCCL_PATH, "NCCL_INSTALL_PATH", choices.nccl, takes_prefixes)
+    downloaded = "1" if target.has(Trait.NCCL_1) else ""
+    nccl = choices[NCCL_VERSION]
+    draft.action_env(NCCL_VERSION, "TF_NCCL_VERSION", str(nccl.major) if nccl else downloaded)
+
+    install_path(TENSORRT_PATH, "TENSORRT_INSTALL_PATH", choices.tensorrt, takes_prefixes)
+    if tensorrt := choices[TENSORRT_VERSION]:
+        draft.action_env(TENSORRT_VERSION, "TF_TENSORRT_VERSION", str(tensorrt.major))
+
+    if takes_prefixes:
+        prefixes = [links] if links else [root, *choices[CUDA_SEARCH_PATHS]]
+        draft.action_env(CUDA_PATH, "TF_CUDA_PATHS", ",".join(dict.fromkeys(filter(None, prefixes))))
+        draft.repo_env(CUBLAS_VERSION, "TF_CUBLAS_VERSION", choices.text(CUBLAS_VERSION))
+    if choices[TENSORRT]:
+        draft.config(TENSORRT, "tensorrt")

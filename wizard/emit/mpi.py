@@ -1,52 +1,41 @@
 """MPI: part of the build where the release has MPI code, and otherwise only a variable."""
 
-import os
 import re
 
-from wizard.emit.sheet import Sheet
+from detectors.mpi import Flavour
+from wizard.emit.draft import Draft
 from wizard.model.choices import Choices
-from wizard.model.findings import error
-from wizard.textfile import read_text
+from wizard.model.ids import WorkaroundId
+from wizard.model.traits import Trait
+from wizard.options.table import MPI, MPI_HOME
 
-_FOLDER = "third_party/mpi"
-_HEADERS = {True: ("mpi.h", "mpi_portable_platform.h"), False: ("mpi.h", "mpio.h", "mpicxx.h")}  # by "is Open MPI"
+MPI_FOLDER = "third_party/mpi"
+_OPEN_MPI_HEADERS = ("mpi.h", "mpi_portable_platform.h")
+_MPICH_HEADERS = ("mpi.h", "mpio.h", "mpicxx.h")
 
 
-def emit(sheet: Sheet, choices: Choices) -> None:
-    mpi = choices.mpi
-    if choices["mpi-home"]:
-        sheet.action_env("mpi-home", "MPI_HOME", choices["mpi-home"])
-    if not choices.target.has("mpi-code"):
+def emit(draft: Draft, choices: Choices) -> None:
+    draft.write(MPI_HOME)
+    if not choices.target.has(Trait.MPI_CODE):
         return
-    if sheet.inside:
-        _links(sheet, choices)
-    elif mpi:
-        message = f"MPI needs links in the checkout's {_FOLDER}, and the output goes elsewhere."
-        sheet.notes.append(
-            error("output-elsewhere", message, "Run the wizard in the checkout, without --output.", "mpi")
-        )
-    if not mpi:
-        return
-    sheet.flag("mpi", "define", "with_mpi_support=true")
-    if mpi.name == "Open MPI" and sheet.cure(
-        "mpi-cxx", "Open MPI's C++ bindings are left out: the build cannot see their headers.", "mpi"
-    ):
-        sheet.both("mpi", "copt", "-DOMPI_SKIP_MPICXX=1")
-    folder = os.path.dirname(mpi.library)
-    message = f"{folder} is off the loader's path, so the build gets an rpath to it. The wheel keeps that rpath."
-    if not mpi.on_loader_path and sheet.cure("mpi-library", message, "mpi-home"):
-        sheet.both("mpi-home", "linkopt", f"-Wl,-rpath,{folder}")
-        sheet.libraries.append(folder)
+    if draft.in_checkout:
+        _links(draft, choices)
+    if choices.mpi:
+        draft.flag(MPI, "define", "with_mpi_support=true")
+        draft.apply(WorkaroundId.MPI_CXX, WorkaroundId.MPI_LIBRARY)
 
 
-def _links(sheet: Sheet, choices: Choices) -> None:
-    mpi, folder = choices.mpi, f"{choices.target.root}/{_FOLDER}"
-    is_open = not mpi or mpi.name == "Open MPI"  # the release ships with the switch on
-    sheet.links |= {f"{folder}/{name}": "" for name in ("libmpi.so", *_HEADERS[True], *_HEADERS[False])}
+def _links(draft: Draft, choices: Choices) -> None:
+    """The release reaches MPI through links in its own tree, and has a switch for which headers to expect."""
+    mpi, folder = choices.mpi, f"{choices.target.root}/{MPI_FOLDER}"
+    is_open_mpi = not mpi or mpi.flavour is Flavour.OPEN_MPI  # the release ships with the switch on
+    for name in ("libmpi.so", *_OPEN_MPI_HEADERS, *_MPICH_HEADERS):
+        draft.links[f"{folder}/{name}"] = ""
     if mpi:
-        sheet.links |= {f"{folder}/{name}": f"{mpi.include}/{name}" for name in _HEADERS[is_open]}
-        sheet.links[f"{folder}/libmpi.so"] = mpi.library
-    text = read_text(f"{folder}/mpi.bzl")
-    switched = re.sub(r"(MPI_LIB_IS_OPENMPI ?= ?)(True|False)", rf"\g<1>{is_open}", text)
+        draft.links[f"{folder}/libmpi.so"] = mpi.library
+        for name in _OPEN_MPI_HEADERS if is_open_mpi else _MPICH_HEADERS:
+            draft.links[f"{folder}/{name}"] = f"{mpi.include}/{name}"
+    text = draft.surroundings.mpi_rules
+    switched = re.sub(r"(MPI_LIB_IS_OPENMPI ?= ?)(True|False)", rf"\g<1>{is_open_mpi}", text)
     if switched != text:
-        sheet.files[f"{folder}/mpi.bzl"] = switched
+        draft.files[f"{folder}/mpi.bzl"] = switched

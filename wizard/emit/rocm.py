@@ -1,27 +1,34 @@
 """ROCm."""
 
-from wizard.emit.sheet import Sheet
-from wizard.model.choices import HERMETIC, Choices
+from wizard.emit.draft import Draft
+from wizard.model.alternatives import Accelerator
+from wizard.model.choices import DOWNLOADED_CLANG, Choices
+from wizard.model.plan import Subject
+from wizard.model.traits import Trait
+from wizard.options.table import ACCELERATOR, COMPILER, HIP_PLATFORM, ROCM_PATH, ROCM_TARGETS
 
 
-def emit(sheet: Sheet, choices: Choices) -> None:
-    target, wanted = choices.target, choices["accelerator"] == "rocm"
-    if target.has("rocm"):
-        sheet.repo_env("accelerator", "TF_NEED_ROCM", str(int(wanted)))
-    if not wanted:
-        for name in ("rocm", "rocm_base"):
-            sheet.expect("accelerator", "config", name, "")
+def emit(draft: Draft, choices: Choices) -> None:
+    target = choices.target
+    wants_rocm = choices[ACCELERATOR] is Accelerator.ROCM
+    if target.has(Trait.ROCM):
+        draft.repo_env(ACCELERATOR, "TF_NEED_ROCM", wants_rocm)
+    if not wants_rocm:
+        draft.expect(ACCELERATOR, Subject.UNWANTED_CONFIG, "rocm")
+        draft.expect(ACCELERATOR, Subject.UNWANTED_CONFIG, "rocm_base")
         return
-    sheet.config("accelerator", "rocm_clang_hermetic" if choices.compiler is HERMETIC else "rocm_clang_local", "rocm")
-    for name in ("ROCM_PATH", *["ROCM_TOOLKIT_PATH"] * target.has("rocm-toolkit-path")):
-        sheet.action_env("rocm-path", name, choices["rocm-path"])
-    if target.has("rocm-root"):
-        sheet.action_env("rocm-path", "ROCM_ROOT", choices["rocm-path"])
-    if target.has("rocblas-tensile"):
-        sheet.action_env("rocm-path", "ROCBLAS_TENSILE_LIBPATH", f"{choices['rocm-path']}/lib/library")
-    if choices["rocm-targets"]:
-        sheet.action_env("rocm-targets", "TF_ROCM_AMDGPU_TARGETS", choices["rocm-targets"])
-    if choices["hip-platform"]:
-        sheet.action_env("hip-platform", "HIP_PLATFORM", choices["hip-platform"])
-    if target.has("rocm-clang") and choices.compiler:
-        sheet.action_env("compiler", "TF_ROCM_CLANG", str(int(choices.compiler.family == "clang")))
+
+    config = "rocm_clang_hermetic" if choices.compiler is DOWNLOADED_CLANG else "rocm_clang_local"
+    draft.config(ACCELERATOR, config, "rocm")
+    path = choices.text(ROCM_PATH)
+    draft.action_env(ROCM_PATH, "ROCM_PATH", path)
+    if target.has(Trait.ROCM_TOOLKIT_PATH):
+        draft.action_env(ROCM_PATH, "ROCM_TOOLKIT_PATH", path)
+    if target.has(Trait.ROCM_ROOT):
+        draft.action_env(ROCM_PATH, "ROCM_ROOT", path)
+    if target.has(Trait.ROCBLAS_TENSILE):
+        draft.action_env(ROCM_PATH, "ROCBLAS_TENSILE_LIBPATH", f"{path}/lib/library")
+    draft.write(ROCM_TARGETS)
+    draft.write(HIP_PLATFORM)
+    if target.has(Trait.ROCM_CLANG) and choices.compiler:
+        draft.action_env(COMPILER, "TF_ROCM_CLANG", choices.compiler.is_clang)

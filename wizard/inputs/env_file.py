@@ -1,106 +1,112 @@
-"""The env file: a record of every resolved value, and of which ones the user chose."""
+"""Reads the env file: a record of every resolved value, and of which ones the user chose."""
 
 import os
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from enum import Enum
 from typing import NamedTuple
 
 from wizard.errors import Refusal
-from wizard.inputs import shell_file as shellvars
-from wizard.inputs import variables
+from wizard.inputs import shell_file, variables
 from wizard.inputs.layers import Layer
-from wizard.inputs.variables import Setting
+from wizard.inputs.stock_names import STOCK_VARIABLES
+from wizard.inputs.variables import Setting, Settings
 from wizard.model.choices import Choices
-from wizard.options import OPTIONS, Place
-from wizard.targets.target import VERSION, Target
+from wizard.model.option import Origin, PathContext, Shape
+from wizard.model.target import VERSION_PATTERN, Target
+from wizard.options.table import COMPILER, CUDA_SEARCH_PATHS, OPTIONS
 from wizard.textfile import checksum
 
-FORMAT = 1
-_PREFIX = "CONFIGURE_WIZARD_"
-_RECORD = ("FORMAT", "RELEASE", "CHOSEN", "CHECKSUMS", "CURES", "CURES_FOR", "MODULES")
-_HEADER = "# Written by configure-wizard. Replay it with `configure-wizard apply`, or source it."
+ENV_FORMAT = 1
+ENV_HEADER = "# Written by configure-wizard. Replay it with `configure-wizard apply`, or source it."
+
+
+class Bookkeeping(Enum):
+    """The variables of the env file that are no option."""
+
+    FORMAT = "CONFIGURE_WIZARD_FORMAT"
+    RELEASE = "CONFIGURE_WIZARD_RELEASE"
+    CHOSEN = "CONFIGURE_WIZARD_CHOSEN"
+    CHECKSUMS = "CONFIGURE_WIZARD_CHECKSUMS"
+    WORKAROUNDS = "CONFIGURE_WIZARD_CURES"
+    WORKAROUNDS_FOR = "CONFIGURE_WIZARD_CURES_FOR"
+    MODULES = "CONFIGURE_WIZARD_MODULES"
 
 
 class Record(NamedTuple):
     layer: Layer = Layer()
     other_release: str = ""  # the one that it was written for, if that is not the target
-    cures: tuple[str, ...] = ()
-    cures_for: str = ""
+    workarounds: tuple[str, ...] = ()  # their saved names
+    workarounds_for: str = ""
     modules: str = ""
     kept: tuple[str, ...] = ()  # the user's own lines
 
 
-def release(target: Target) -> str:
-    return f"{target.project}-{target.version}".rstrip("-")
-
-
 def compiler_key(choices: Choices) -> str:
-    """What cures hold for."""
-    return f"{choices.compiler} {choices['compiler']} {release(choices.target)}"
-
-
-def render(choices: Choices, cures: Sequence[str], modules: str, kept: Sequence[str]) -> str:
-    target = choices.target
-    values = {name: value.text for name, value in choices.values.items() if value.text}
-    # For stock configure: no question may be left open, and it has to find a toolkit in any layout.
-    for name in choices.locked:
-        if OPTIONS[name].kind == "switch" and variables.spellings(OPTIONS[name], target):
-            values[name] = "off"
-    if choices.cuda and (toolkit := choices.cuda.toolkit) and target.has("cuda-roots"):
-        roots = [toolkit.path, *map(os.path.dirname, toolkit.layout.include_folders), choices["cudnn-path"]]
-        values.setdefault("cuda-search-paths", ",".join(dict.fromkeys(filter(None, roots))))
-    record = {
-        "FORMAT": str(FORMAT),
-        "RELEASE": release(target),
-        "CHOSEN": " ".join(
-            name if text == choices[name] else f"{name}={text}" for name, text in choices.chosen.items()
-        ),
-        "CHECKSUMS": " ".join(f"{name}:{checksum(text)}" for name, text in values.items()),
-        "CURES": shlex.join(cures),
-        "CURES_FOR": compiler_key(choices) if cures else "",
-        "MODULES": modules,
-    }
-    own = {_PREFIX + name: text for name, text in record.items() if text or name == "CHOSEN"}
-    lines = [shellvars.assignment(*pair) for pair in (variables.encode(choices, values) | own).items()]
-    return "\n".join([_HEADER, *lines, *kept, ""])
+    """Saved workarounds hold while this stays the same."""
+    return f"{choices.compiler} {choices.text(COMPILER)} {choices.target.release}"
 
 
 def read(text: str, path: str, target: Target, home: str) -> Record:
-    known = {*variables.STOCK, *target.variables.values()}
-    settings, kept = {}, []
-    for entry in shellvars.parse(text, os.path.basename(path)):
-        if entry.name in known or entry.name.startswith(_PREFIX):
-            settings[entry.name] = Setting(entry.value(), f"{entry.name} at {entry.place}")
+    known = {*STOCK_VARIABLES, *target.variables.values()}
+    settings = {}
+    kept = []
+    for entry in shell_file.parse(text, os.path.basename(path)):
+        source = f"{entry.name} at {entry.place}"
+        if entry.name in known or entry.name.startswith("CONFIGURE_WIZARD_"):
+            settings[entry.name] = Setting(entry.value(), source)
             continue
         if entry.name.startswith(("TF_", "HERMETIC_")):  # to be told of, if it is misspelt
-            settings[entry.name] = Setting(entry.raw.strip("\"' "), f"{entry.name} at {entry.place}")
-        if entry.text.strip() not in ("", _HEADER):
+            settings[entry.name] = Setting(entry.raw.strip("\"' "), source)
+        if entry.text.strip() not in ("", ENV_HEADER):
             kept.append(entry.text)
-    return decode(settings, target, "saved", Place(os.path.dirname(path), home))._replace(kept=tuple(kept))
+    record = decode(settings, target, Origin.SAVED, PathContext(os.path.dirname(path), home))
+    return record._replace(kept=tuple(kept))
 
 
-def decode(settings: Mapping[str, Setting], target: Target, origin: str, place: Place) -> Record:
+def decode(settings: Settings, target: Target, origin: Origin, context: PathContext) -> Record:
     """Also for an environment into which an env file was sourced."""
-    own = {name: settings.get(_PREFIX + name, Setting("", "")) for name in _RECORD}
-    if (found := own["FORMAT"]).text not in ("", str(FORMAT)):
-        raise Refusal(f"{found.source}: format {found.text} is newer than this wizard's {FORMAT}. Update the wizard.")
-    rest = {name: setting for name, setting in settings.items() if name.removeprefix(_PREFIX) not in _RECORD}
-    layer = variables.decode(rest, target, origin, place, any_release=origin == "saved" and bool(found.text))
-    sums = dict(word.partition(":")[::2] for word in own["CHECKSUMS"].text.split())
-    edited = {name for name, value in layer.values.items() if sums.get(name) != checksum(value.text)}
-    chosen = dict(re.findall(rf"([\w-]+)(?:=({VERSION}))?", own["CHOSEN"].text))
-    chosen |= dict.fromkeys(edited, "")
-    same_release = own["RELEASE"].text == release(target)
-    values = {
-        name: value._replace(text=chosen.get(name) or value.text, chosen=name in chosen)
-        for name, value in layer.values.items()
-        if name in chosen or name != "cuda-search-paths"
-    }
-    changed = edited | (sums.keys() & OPTIONS.keys()) - layer.values.keys()
+    rest = dict(settings)
+    notes = {name: rest.pop(name.value, Setting("", "")) for name in Bookkeeping}
+    file_format = notes[Bookkeeping.FORMAT]
+    if file_format.text not in ("", str(ENV_FORMAT)):
+        raise Refusal(
+            f"{file_format.source}: format {file_format.text} is newer than this wizard's {ENV_FORMAT}. "
+            "Update the wizard."
+        )
+    is_our_file = origin is Origin.SAVED and bool(file_format.text)
+    layer = variables.decode(rest, target, origin, context, any_release=is_our_file)
+    layer = _tell_choices_apart(layer, notes[Bookkeeping.CHOSEN].text, notes[Bookkeeping.CHECKSUMS].text, context)
+
+    release = notes[Bookkeeping.RELEASE].text
     try:
-        cures = tuple(shlex.split(own["CURES"].text))
+        workarounds = tuple(shlex.split(notes[Bookkeeping.WORKAROUNDS].text))
     except ValueError:
-        cures = ()  # the trials find them again
-    layer = Layer(values, layer.findings, frozenset(changed), complete=bool(sums))
-    return Record(layer, "" if same_release else own["RELEASE"].text, cures, own["CURES_FOR"].text, own["MODULES"].text)
+        workarounds = ()  # the trials find them again
+    return Record(
+        layer,
+        "" if release == target.release else release,
+        workarounds,
+        notes[Bookkeeping.WORKAROUNDS_FOR].text,
+        notes[Bookkeeping.MODULES].text,
+    )
+
+
+def _tell_choices_apart(layer: Layer, chosen_list: str, checksum_list: str, context: PathContext) -> Layer:
+    """A value is a choice if the file lists it as one, or if it is no longer as the wizard wrote it."""
+    checksums = dict(word.partition(":")[::2] for word in checksum_list.split())
+    # A chosen version is listed as it was asked for, such as cuda-version=12, beside the 12.8.1 that it came to.
+    chosen = dict(re.findall(rf"([\w-]+)(?:=({VERSION_PATTERN}))?", chosen_list))
+    values = {}
+    edited = {option for option in OPTIONS if option.name in checksums and option not in layer.values}
+    for option, value in layer.values.items():
+        if checksums.get(option.name) != checksum(value.text):
+            edited.add(option)
+            values[option] = value
+        elif chosen.get(option.name) and option.form.shape is Shape.VERSION:
+            values[option] = option.read(chosen[option.name], context, value.origin, value.source)
+        elif option.name in chosen:
+            values[option] = value
+        elif option is not CUDA_SEARCH_PATHS:  # that one is written only for stock configure to find the toolkit
+            values[option] = value._replace(chosen=False)
+    return Layer(values, layer.findings, frozenset(edited), complete=bool(checksums))

@@ -1,101 +1,99 @@
-"""What is asked for: values from each origin, laid over one another."""
+"""What is asked for: values from each origin, laid over one another.
+
+A value that the wizard once derived and saved is "remembered". It stays only while the options that it follows
+stay the same: the saved cuDNN goes with the saved toolkit, so choosing another toolkit drops it.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from wizard.model.findings import Finding, error, note
-from wizard.options import OPTIONS
+from wizard.model.ids import Error, Notice
+from wizard.model.option import NO_VALUE, AnyOption, Origin, Value
 
-_DELIBERATE = ("preset", "flag", "edit")
-
-
-class Value(NamedTuple):
-    text: str  # empty asks for the default again
-    origin: str  # "default", "detected", "environment", "saved", "preset", "flag" or "edit"
-    source: str = ""  # the variable, file or flag that gave it; or the reason for a derived one
-    chosen: bool = False  # a saved value that the wizard once derived is not
-
-    @property
-    def remembered(self) -> bool:
-        return not self.chosen and self.origin in ("saved", "environment")
+Values = Mapping[AnyOption, Value]
 
 
 class Layer(NamedTuple):
-    values: Mapping[str, Value] = {}
+    values: Values = MappingProxyType({})
     findings: Sequence[Finding] = ()
-    changed: frozenset[str] = frozenset()  # options whose followers it has outdated, by a hand edit
+    edited: frozenset[AnyOption] = frozenset()  # those that a person has changed or deleted in a saved file
     complete: bool = False  # a record of every value, so that what it lacks is not filled in from below
 
-    def without(self, names: Iterable[str]) -> "Layer":
+    def without(self, options: Iterable[AnyOption]) -> "Layer":
         """Also drops the remembered values that follow them."""
-        gone = set(names)
-        gone |= followers(self.values, gone)
-        return self._replace(values={name: value for name, value in self.values.items() if name not in gone})
+        gone = set(options)
+        gone |= _followers(self.values, gone)
+        return self._replace(values={option: value for option, value in self.values.items() if option not in gone})
 
-
-def followers(values: Mapping[str, Value], changed: Iterable[str]) -> set[str]:
-    parents = set(changed)
-    found: set[str] = set()
-    while parents:
-        parents = {
-            name
-            for name, value in values.items()
-            if value.remembered and name not in found and parents.intersection(OPTIONS[name].follows)
-        }
-        found |= parents
-    return found
+    def with_findings(self, findings: Iterable[Finding]) -> "Layer":
+        return self._replace(findings=[*self.findings, *findings])
 
 
 def merge(layers: Iterable[Layer]) -> Layer:
     """Later layers win."""
-    values: dict[str, Value] = {}
+    values: dict[AnyOption, Value] = {}
     findings: list[Finding] = []
-    saved: dict[str, str] = {}
-    changed: set[str] = set()
+    as_saved: Values = {}  # the values that the remembered ones were derived from
+    edited: set[AnyOption] = set()
     for layer in layers:
-        new = dict(layer.values)
-        findings += [*layer.findings, *_imply(new)]
-        changed = set(layer.changed) if layer.complete else changed | layer.changed
+        new, conflicts = _with_implied(layer.values)
+        findings += [*layer.findings, *conflicts, *_overridden_variables(values, layer)]
+        if layer.complete:
+            values, edited = {}, set()
+        edited |= layer.edited
         if any(value.remembered for value in new.values()):
-            saved = {name: value.text for name, value in new.items()}
-        findings += _overridden(values, layer)
-        values = {} if layer.complete else values
-        for name, value in new.items():
-            adds = OPTIONS[name].repeatable and name in values and value.text and value.origin != "edit"
-            values[name] = value._replace(text=_joined(name, values[name].text, value.text)) if adds else value
-    changed |= {name for name, value in values.items() if value.text != saved.get(name, "")}
-    outdated = followers(values, changed)
-    return Layer({name: value for name, value in values.items() if value.text and name not in outdated}, findings)
+            as_saved = new
+        for option, value in new.items():
+            # The editor shows a whole list, so an edit replaces it. Any other origin adds to a repeatable one.
+            if option in values and value.origin is not Origin.EDIT:
+                value = option.combined(values[option], value)
+            values[option] = value
+
+    changed = {option for option, value in values.items() if value.text != as_saved.get(option, NO_VALUE).text}
+    outdated = _followers(values, edited | changed)
+    return Layer({option: value for option, value in values.items() if value.text and option not in outdated}, findings)
 
 
-def _overridden(values: Mapping[str, Value], layer: Layer) -> Iterator[Finding]:
-    for name, old in values.items():
-        new = layer.values.get(name, Value("", "saved") if layer.complete else old)
-        if (old.origin, new.origin) == ("environment", "saved") and old.chosen and old.text != new.text:
-            message = f"{old.source} asks for {old.text}, and what is saved wins: {new.text or 'none'}."
-            yield note("variable-overridden", message, "To change it, use a flag or edit it.", name)
+def _followers(values: Values, changed: Iterable[AnyOption]) -> set[AnyOption]:
+    """The remembered values that follow any of these options, directly or through one another."""
+    found: set[AnyOption] = set()
+    remembered = [option for option, value in values.items() if value.remembered]
+    parents = set(changed)
+    while parents:
+        parents = {option for option in remembered if not parents.isdisjoint(option.facts.follows())} - found
+        found |= parents
+    return found
 
 
-def _joined(name: str, first: str, second: str) -> str:
-    """Bazel's flags keep their order and their repeats, but asking for the same again adds nothing."""
-    if OPTIONS[name].kind == "ids":
-        return " ".join(sorted({*first.split(), *second.split()}))
-    return first if f" {first}".endswith(f" {second}") else f"{first} {second}".strip()
+def _overridden_variables(below: Values, layer: Layer) -> Iterator[Finding]:
+    for option, old in below.items():
+        if old.origin is not Origin.ENVIRONMENT or not old.chosen:
+            continue
+        new = layer.values.get(option)
+        saved_wins = new.origin is Origin.SAVED if new else layer.complete
+        text = new.text if new else ""
+        if saved_wins and text != old.text:
+            message = f"{old.source} asks for {old.text}, and what is saved wins: {text or 'none'}."
+            yield note(Notice.VARIABLE_OVERRIDDEN, message, "To change it, use a flag or edit it.", option)
 
 
-def _imply(new: dict[str, Value]) -> list[Finding]:
+def _with_implied(values: Values) -> tuple[dict[AnyOption, Value], list[Finding]]:
     """Choosing a toolkit chooses CUDA. A stray variable chooses nothing but itself."""
-    findings = []
-    for name, value in list(new.items()):
-        for parent, wanted in (
-            OPTIONS[name].when if value.origin in _DELIBERATE and value.text not in ("", "off") else ()
-        ):
-            given = new.get(parent)
-            if wanted == "*" or (given and given.text == wanted):
+    result = dict(values)
+    conflicts = []
+    for option, value in values.items():
+        if value.origin.is_inherited or not value.is_set:
+            continue
+        for parent, wanted in option.facts.when:
+            if wanted is None:
                 continue
-            if given and given.text:
-                message = f"--{name} needs {parent} to be {wanted}, and it is {given.text}."
-                findings.append(error("choices-conflict", message, "Leave one of the two out.", name, parent))
-            else:
-                new[parent] = value._replace(text=wanted)
-    return findings
+            given = result.get(parent, NO_VALUE)
+            if not given.text:
+                result[parent] = value._replace(content=wanted.content, text=wanted.text)
+            elif given.content != wanted.content:
+                message = f"--{option.name} needs {parent.name} to be {wanted.text}, and it is {given.text}."
+                conflict = error(Error.CHOICES_CONFLICT, message, "Leave one of the two out.", option, parent)
+                conflicts.append(conflict._replace(names_source=value.origin is Origin.FLAG))
+    return result, conflicts

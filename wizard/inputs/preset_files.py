@@ -1,140 +1,100 @@
-"""Reads a preset into a layer, and saves choices as one."""
+"""Reads a preset into a layer."""
 
 import os
 import shlex
-from collections.abc import Sequence
-from typing import Any
 
 import presets
-from wizard.errors import Refusal, suggestion
-from wizard.inputs.layers import Layer, Value
-from wizard.model.machine import Machine
-from wizard.options import OPTIONS, Option, Place, parse
-from wizard.options.parsers import path as parse_path
-from wizard.output import write
-from wizard.pipeline import Session
-from wizard.resolve import resolve
-from wizard.targets.target import Target
-from wizard.textfile import read_toml
+from detectors.host import capture
+from wizard.data_files import read_toml
+from wizard.errors import Refusal
+from wizard.inputs.layers import Layer
+from wizard.model.option import AnyOption, Origin, PathContext
+from wizard.options import parsers
+from wizard.options.table import BY_NAME
+from wizard.wording import suggestion
 
-FORMAT = 1
-_SEPARATORS = {"path-list": ":", "flags": " "}
-_VERSION_OF = {"python": "python-version", "cuda-path": "cuda-version", "cudnn-path": "cudnn-version"}
+PRESET_FORMAT = 1
 
 
-def locate(name: str, place: Place, must_exist: bool = True) -> str:
+def locate(name: str, context: PathContext) -> str:
+    """Where the preset of a name or a path is, or would be."""
     try:
-        path = parse_path(name, place) if presets.is_file_name(name) else presets.path_of(name)
+        if presets.is_file_name(name):
+            return parsers.path(name, context)
+        return presets.path_of(name)
     except ValueError as reason:
         raise Refusal(f"{reason}.") from None
-    if must_exist and not presets.is_file_name(name) and not os.path.exists(path):
+
+
+def find(name: str, context: PathContext) -> str:
+    path = locate(name, context)
+    if not presets.is_file_name(name) and not os.path.exists(path):
         known = presets.names()
         raise Refusal(f"There is no preset named {name}.{suggestion(name, known)} There are: {', '.join(known)}.")
     return path
 
 
-def description(name: str, place: Place) -> str:
+def description(name: str, context: PathContext) -> str:
     try:
-        return str(read_toml(locate(name, place)).get("description", ""))
+        return str(read_toml(find(name, context)).get("description", ""))
     except Refusal as refusal:
         return str(refusal)
 
 
-def load(name: str, place: Place) -> Layer:
-    path = locate(name, place)
-    # A number stays as it was typed, so that 3.10 is not 3.1.
-    document = read_toml(path, parse_float=str)
-    if not document:
-        raise Refusal(f"{path} is empty.")
-    if str(found := document.pop("format", FORMAT)) != str(FORMAT):
-        raise Refusal(f"{path} has format {found}, which is newer than this wizard's {FORMAT}. Update the wizard.")
-    document.pop("description", None)
+def load(name: str, context: PathContext) -> Layer:
+    path = find(name, context)
+    entries = _entries(path)
+    _check_format(path, str(entries.pop("format", PRESET_FORMAT)))
+    entries.pop("description", None)
+    beside_preset = context._replace(folder=os.path.dirname(path))
     values = {}
-    for key, value in document.items():
-        if not (option := OPTIONS.get(key.lower().replace("_", "-").lstrip("-"))):
-            raise Refusal(f"{path}: {key} is not an option.{suggestion(key, OPTIONS)} See `configure-wizard options`.")
-        if option.name in values:
-            raise Refusal(f"{path}: {option.name} is there twice, once as {key}.")
+    for key, entry in entries.items():
+        option = BY_NAME.get(key)
+        if not option:
+            raise Refusal(f"{path}: {key} is not an option.{suggestion(key, BY_NAME)} See `configure-wizard options`.")
         try:
-            text = parse(option, _text(option, value), Place(os.path.dirname(path), place.home))
+            values[option] = option.read(_as_typed(option, entry), beside_preset, Origin.PRESET, f"preset {name}")
         except ValueError as reason:
             raise Refusal(f"{path}: {key}: {str(reason).rstrip('.')}.") from None
-        values[option.name] = Value(text, "preset", f"preset {name}", True)
     return Layer(values)
 
 
-def render(session: Session, edits: Sequence[Layer] = ()) -> str:
-    import tomli_w
-
-    request = session.request(edits)
-    if conflict := next((finding for finding in request.findings if finding.id == "choices-conflict"), None):
-        raise Refusal(conflict.message)
-    if not (values := _portable(session.target, session.machine, request)):
-        raise Refusal("There is nothing to save: a preset holds the choices that you make.")
-    head = {"format": FORMAT, "description": f"Saved from {session.target.title}"}
-    return tomli_w.dumps(head | {key: _toml(OPTIONS[key], text) for key, text in values.items()})
-
-
-def save(name: str, session: Session, edits: Sequence[Layer] = ()) -> str:
-    """Returns what it did. A preset that is replaced is kept beside the new one."""
-    if presets.is_built_in(name):
-        raise Refusal(f"{name} is a built-in preset. Choose another name.")
-    path = os.path.realpath(locate(name, session.setup.place, must_exist=False))
-    if os.path.exists(path) and os.path.getsize(path) and not _is_preset(path):
-        raise Refusal(f"{path} exists, and is not a preset. Choose another name.")
-    try:
-        data, old = render(session, edits).encode(), write.current(path)
-        backup = {f"{path}.bak": old} if old and old != data else {}
-        write.replace(backup | {path: data})
-    except UnicodeError:
-        raise Refusal("A preset is UTF-8, and one of the values is not.") from None
-    except OSError as error:
-        raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
-    return f"Saved {path}" + f". The old one is {path}.bak" * bool(backup)
+def _entries(path: str) -> dict[str, object]:
+    """Keys may be spelt as flags or as variables are: --cuda-version and CUDA_VERSION are both cuda-version."""
+    document = read_toml(path, parse_float=str)  # a number stays as it was typed, so that 3.10 is not 3.1
+    if not document:
+        raise Refusal(f"{path} is empty.")
+    entries = {}
+    for key, entry in document.items():
+        if isinstance(entry, dict):
+            raise Refusal(f"{path}: a preset has no sections. Remove the line [{key}], and keep the lines under it.")
+        name = key.lower().replace("_", "-").lstrip("-")
+        if name in entries:
+            raise Refusal(f"{path}: {name} is there twice, once as {key}.")
+        entries[name] = entry
+    return entries
 
 
-def _is_preset(path: str) -> bool:
-    try:
-        return any(key == "format" or key in OPTIONS for key in read_toml(path))
-    except Refusal:
-        return False
+def _check_format(path: str, written: str) -> None:
+    number = capture(r"^(\d{1,9})(?:\.0+)?$", written)
+    if not number or int(number) < 1:
+        raise Refusal(f"{path}: {written} is not a format number. Write: format = {PRESET_FORMAT}")
+    if int(number) > PRESET_FORMAT:
+        raise Refusal(
+            f"{path} has format {written}, which is newer than this wizard's {PRESET_FORMAT}. Update the wizard."
+        )
 
 
-def _portable(target: Target, machine: Machine, request: Layer) -> dict[str, str]:
-    """The choices that were made, with a version for each path that it leads back to on this machine."""
-    values = {name: value for name, value in request.values.items() if value.chosen and value.origin != "environment"}
-    choices = resolve(target, machine, Layer(values))
-    for name in [name for name in (*_VERSION_OF, "compiler") if name in values and choices[name]]:
-        other = {key: value for key, value in values.items() if key != name}
-        if name == "compiler":
-            other[name] = values[name]._replace(text=choices.compiler.family if choices.compiler else "")
-        else:
-            other.setdefault(_VERSION_OF[name], values[name]._replace(text=choices[_VERSION_OF[name]]))
-        if name == "cuda-path":
-            other["cuda-source"] = values[name]._replace(text="local")
-        if (
-            all(value.text for value in other.values())
-            and resolve(target, machine, Layer(other))[name] == choices[name]
-        ):
-            values = other
-    return {name: values[name].text for name in OPTIONS if name in values}
-
-
-def _text(option: Option, value: Any) -> str:
-    if isinstance(value, bool) and option.kind == "switch":
-        return "on" if value else "off"
-    items = value if isinstance(value, list) else [value]
-    if not all(isinstance(item, str | int) and not isinstance(item, bool) for item in items):
-        raise ValueError(f"write text in quotes{', or true or false' * (option.kind == 'switch')}")
+def _as_typed(option: AnyOption, entry: object) -> str:
+    """A TOML value as it would be typed after the option's flag."""
+    if isinstance(entry, bool) and option.is_switch:
+        return "on" if entry else "off"
+    items = entry if isinstance(entry, list) else [entry]
+    if any(isinstance(item, bool) or not isinstance(item, str | int) for item in items):
+        raise ValueError("write text in quotes, or true or false" if option.is_switch else "write text in quotes")
     words = [str(item) for item in items]
-    if option.kind == "bazel-flags" and isinstance(value, list):
+    if isinstance(entry, list) and option.repeatable:
         return shlex.join(words)
-    if len(words) > 1 and option.kind in ("path", "program", "cache", "text"):
+    if len(words) > 1 and not option.form.separator:
         raise ValueError("this takes one value, not a list")
-    return _SEPARATORS.get(option.kind, ",").join(words)
-
-
-def _toml(option: Option, text: str) -> Any:
-    if option.kind == "switch":
-        return text == "on"
-    return shlex.split(text) if option.repeatable else int(text) if option.kind == "number" else text
+    return option.form.separator.join(words)

@@ -4,78 +4,73 @@ import os
 import re
 from typing import NamedTuple
 
-from wizard.emit.bazel import ENV_FILE
-from wizard.emit.sheet import rc_path
+from detectors.host import is_under
 from wizard.errors import Refusal
-from wizard.inputs import env_file as envfile
-from wizard.inputs import takeover
-from wizard.inputs.layers import Layer, Value
-from wizard.inputs.variables import BY_HAND, spellings
+from wizard.inputs import env_file, takeover
+from wizard.inputs.env_file import Record
+from wizard.inputs.layers import Layer
+from wizard.inputs.stock_names import spellings
+from wizard.inputs.takeover import Takeover
+from wizard.model.file_names import ENV_FILE, rc_path_in
 from wizard.model.findings import warning
-from wizard.options import OPTIONS, Place
-from wizard.output import write
-from wizard.targets.target import Target
-from wizard.textfile import read_text
+from wizard.model.ids import Notice
+from wizard.model.option import AnyOption, PathContext, Value
+from wizard.model.target import Target
+from wizard.model.traits import Trait
+from wizard.options.table import ACCELERATOR
+from wizard.textfile import read_if_there, read_text
 
 
 class Saved(NamedTuple):
-    record: envfile.Record = envfile.Record()
-    rc: takeover.Takeover = takeover.Takeover()
+    record: Record = Record()
+    rc: Takeover = Takeover()
     exists: bool = False
     broken: str = ""  # why it cannot be started from
-    trusted: bool = True  # the wizard wrote it in this very folder
 
     def layers(self, target: Target) -> list[Layer]:
-        layer = self.record.layer
+        values = self.record.layer.values
         if self.rc.foreign and self.rc.layer.values:
             # Somebody else wrote last. What their rc has no way to say still holds.
-            own = {name: value for name, value in layer.values.items() if value.chosen and _beyond_stock(name, target)}
+            own = {
+                option: value for option, value in values.items() if value.chosen and _survives_stock(option, target)
+            }
             return [Layer(own), self.rc.layer]
         if self.record.other_release:
-            layer = layer._replace(
-                values={name: value for name, value in layer.values.items() if value.chosen or name == "accelerator"}
-            )
-        return [layer, self.rc.layer]
+            values = {option: value for option, value in values.items() if value.chosen or option is ACCELERATOR}
+        return [self.record.layer._replace(values=values), self.rc.layer]
 
-    def values(self) -> list[tuple[str, Value]]:
+    def values(self) -> list[tuple[AnyOption, Value]]:
         return [*self.record.layer.values.items(), *self.rc.layer.values.items()]
 
 
-def _beyond_stock(name: str, target: Target) -> bool:
-    """Whether a stock rc has no way to say it. What belongs to a toolkit or compiler goes with theirs."""
-    if name in (*BY_HAND, "cuda-source", "nvml-header", "python-path", "python-version", "library-path"):
-        return False
-    return name in ("rocm-targets", "mpi-home") or not spellings(OPTIONS[name], target)
+def _survives_stock(option: AnyOption, target: Target) -> bool:
+    if option.facts.survives_stock is None:
+        return not spellings(option, target)
+    return option.facts.survives_stock
 
 
 def in_folder(target: Target, output: str, home: str) -> Saved:
-    paths = (f"{output}/{ENV_FILE}", rc_path(target, output))
-    for path in paths:
-        write.guard(path, output)
-    env_text, rc_text = (read_text(path) if os.path.exists(path) else "" for path in paths)
-    record, broken = envfile.Record(), ""
+    env_path, rc_path = f"{output}/{ENV_FILE}", rc_path_in(output, target)
+    env_text, rc_text = read_if_there(env_path), read_if_there(rc_path)
+    record, broken = Record(), ""
     try:
-        record = envfile.read(env_text, paths[0], target, home)
+        record = env_file.read(env_text, env_path, target, home)
     except Refusal as refusal:
         broken = str(refusal)
-    rc = takeover.read(rc_text, paths[1], target, Place(output, home), record.layer)
-    return Saved(record, rc, bool(env_text or rc_text), broken or rc.broken, write.was_written_here(output))
+    rc = takeover.read(rc_text, rc_path, target, PathContext(output, home), record.layer)
+    return Saved(record, rc, bool(env_text or rc_text), broken or rc.broken)
 
 
 def in_file(path: str, target: Target, home: str) -> Saved:
+    """An rc or an env file, told apart by its lines."""
     text = read_text(path)
-    if re.search(r"(?m)^\s*(build|common|test|startup|try-import|import)(:\S+)?[ \t]+[^=\s]", text):
-        rc = takeover.read(
-            text,
-            path,
-            target._replace(traits=target.traits - {"shared-rc"}),
-            Place(os.path.dirname(path), home),
-            Layer(),
-        )
+    if re.search(r"(?m)^[ \t]*(build|common|test|startup|try-import|import)(:\S+)?[ \t]+[^=\s]", text):
+        to_take_over = target._replace(traits=target.traits - {Trait.SHARED_RC})
+        rc = takeover.read(text, path, to_take_over, PathContext(os.path.dirname(path), home), Layer())
         return Saved(rc=rc, exists=True, broken=rc.broken)
     if re.search(r"(?m)^format\s*=", text):
         raise Refusal(f"{path} is a preset. Use it with: configure-wizard --preset {path}")
-    record = envfile.read(text, path, target, home)
+    record = env_file.read(text, path, target, home)
     if not record.layer.values and not record.layer.findings:
         raise Refusal(f"{path} holds no choices: neither an env file's variables nor a bazelrc's lines.")
     return Saved(record, exists=True)
@@ -83,18 +78,22 @@ def in_file(path: str, target: Target, home: str) -> Saved:
 
 def without_programs_in(folder: str, layer: Layer) -> Layer:
     """Merely opening the wizard must not run what a stranger's checkout has put in its saved files."""
-    inside = {name: value for name, value in layer.values.items() if _leads_into(folder, name, value)}
-    fix = "It is not run unless you choose it, or use `apply`."
-    notes = [
-        warning("value-set-aside", f"{value.source} names {value.text}, inside the checkout.", fix, name)
-        for name, value in inside.items()
+    inside = [
+        option for option, value in layer.values.items() if option.facts.leads_to_code and _leads_into(folder, value)
     ]
-    return layer.without(inside)._replace(findings=[*layer.findings, *notes])
+    warnings = []
+    for option in inside:
+        value = layer.values[option]
+        message = f"{value.source} names {value.text}, inside the checkout."
+        warnings.append(
+            warning(Notice.VALUE_SET_ASIDE, message, "It is not run unless you choose it, or use `apply`.", option)
+        )
+    return layer.without(inside).with_findings(warnings)
 
 
-def _leads_into(folder: str, name: str, value: Value) -> bool:
-    runs = OPTIONS[name].scan or name in ("binutils", "action-path", "library-path", "cuda-search-paths", "python-path")
-    paths = value.text.replace(",", ":").split(":") if runs else []
-    return any(
-        f"{form(path)}/".startswith(f"{folder}/") for path in paths if "/" in path for form in (str, os.path.realpath)
-    )
+def _leads_into(folder: str, value: Value) -> bool:
+    paths = value.content if isinstance(value.content, tuple) else (value.content,)
+    for path in map(str, paths):
+        if "/" in path and (is_under(path, folder) or is_under(os.path.realpath(path), folder)):
+            return True
+    return False

@@ -14,7 +14,7 @@ _ASSIGNMENT = re.compile(
 _PIECE = re.compile(rf"""{_QUOTED}|(?P<plain>(?:\\.|[^'"\\])+)""", re.S)
 
 
-class Entry(NamedTuple):
+class ShellLine(NamedTuple):
     name: str  # empty for a comment or a blank line
     raw: str  # the value, as it is written
     text: str  # the whole line
@@ -23,7 +23,9 @@ class Entry(NamedTuple):
     def value(self) -> str:
         """Spaces outside quotes are kept, as in the env files of Docker and of packagers."""
         parts = []
-        for piece in _PIECE.finditer(self.raw.strip(" \t").removesuffix(";") or self.raw[:1].strip(";")):
+        # A value that is only spaces is one space: stock configure's way to say "no opt flags".
+        written = self.raw.strip(" \t").removesuffix(";") or self.raw[:1].strip(";")
+        for piece in _PIECE.finditer(written):
             content = piece["double"] or piece["plain"] or ""
             bare = re.sub(r"(?s)\\.", "", content)
             if re.search(r"`|\$[\w({]", bare):
@@ -39,7 +41,7 @@ class Entry(NamedTuple):
         return "".join(parts)
 
 
-def parse(text: str, file: str) -> list[Entry]:
+def parse(text: str, file: str) -> list[ShellLine]:
     entries = []
     position, number = 0, 1
     while position < len(text):
@@ -48,9 +50,9 @@ def parse(text: str, file: str) -> list[Entry]:
         end = match.end() if match else text.find("\n", position) + 1 or len(text)
         line = text[position:end].removesuffix("\n")
         if match:
-            entries.append(Entry(match["name"], match["value"], line, place))
+            entries.append(ShellLine(match["name"], match["value"], line, place))
         elif not line.strip() or line.lstrip().startswith("#"):
-            entries.append(Entry("", "", line, place))
+            entries.append(ShellLine("", "", line, place))
         else:
             cause = "a quote is not closed" if re.match(r"\s*(export\s+)?\w+\s*=", line) else "this is not NAME=value"
             raise Refusal(f"{place}: {cause}. The file is read, never run, so it can hold assignments only.")

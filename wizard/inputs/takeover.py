@@ -7,12 +7,15 @@ from wizard.bazelrc import block
 from wizard.bazelrc.evaluate import Flag
 from wizard.bazelrc.syntax import Line, parse
 from wizard.inputs import variables
-from wizard.inputs.layers import Layer, Value
-from wizard.inputs.stock_lines import Reader
+from wizard.inputs.layers import Layer
+from wizard.inputs.stock_lines import LineReader
 from wizard.inputs.variables import Setting
-from wizard.options import Place
-from wizard.options.parsers import NO_FLAGS
-from wizard.targets.target import Target
+from wizard.model.findings import Finding
+from wizard.model.option import AnyOption, Origin, PathContext, Value
+from wizard.model.target import Target
+from wizard.model.traits import Trait
+from wizard.options.kinds import NO_FLAGS
+from wizard.options.table import COMPILER, OPT_FLAGS, PYTHON_LIB
 
 
 class Takeover(NamedTuple):
@@ -24,53 +27,74 @@ class Takeover(NamedTuple):
     dropped: tuple[Flag, ...] = ()
 
 
-def read(text: str, path: str, target: Target, place: Place, record: Layer) -> Takeover:
+def read(text: str, path: str, target: Target, context: PathContext, record: Layer) -> Takeover:
     """`record` is the env file's. Without one, the generated lines are all that is known of the choices."""
     lines = parse(text, path)
     begin, end = block.markers(lines)
     if begin is not None and end is not None and begin < end:
-        return _ours(block.separate(lines, begin, end), target, place, record)
+        return _ours(block.separate(lines, begin, end), target, context, record)
     if begin is not None or end is not None:
-        theirs = [*lines[: begin or 0], *lines[len(lines) if end is None else end + 1 :]]
-        reason = f"{path}: one of the two marker comments is gone, so your lines cannot be told from generated ones."
-        return Takeover(kept=tuple(line.text for line in theirs) if None in (begin, end) else (), broken=reason)
-    if target.has("shared-rc"):
+        return _with_damaged_markers(lines, begin, end, path)
+    if target.has(Trait.SHARED_RC):  # the file is the user's own, and the block is yet to be added
         return Takeover(kept=tuple(line.text for line in lines))
-    reader = Reader()
+
+    reader = LineReader()
     for line in _readable(lines):
         reader.read(line)
-    layer = _choices(reader, target, place, path)
-    return Takeover(layer, tuple(reader.kept), True, frozenset(), _defect(lines), tuple(reader.dropped))
-
-
-def _ours(parts: block.Parts, target: Target, place: Place, record: Layer) -> Takeover:
-    reader = Reader()
-    # The opt flags are the plain ones before the first line of build:opt. Edited or not, they are read as one value.
-    last = next((index for index, line in enumerate(parts.inside) if line.config == "opt"), 0)
-    opt = {line for line in parts.inside[:last] if "".join(line.words[:1]).startswith(("--copt", "--host_copt"))}
-    readable = _readable(parts.inside)
-    for line in readable if parts.edited or parts.removed or not record.complete else ():
-        if line in opt:
-            reader.read(line._replace(config="opt"))
-        elif line not in parts.edited and not record.complete:
-            reader.read(line, generated=True)
-    for line in readable:
-        if line in parts.edited and line not in opt:
-            reader.read(line)
-    if last and (parts.removed or not record.complete):
-        reader.settings.setdefault("CC_OPT_FLAGS", Setting(NO_FLAGS, parts.inside[last].place))
-    layer = _choices(reader, target, place, "")
-    values = dict(layer.values)
-    if "opt-flags" in values and values["opt-flags"].text == record.values.get("opt-flags", Value("", "")).text:
-        del values["opt-flags"]
+    if reader.settings:
+        _add_answers_of_no(reader, target, path)
+    values, findings = _choices(reader, target, context)
+    if PYTHON_LIB in values:  # stock configure derives it too, so it goes on following Python
+        values[PYTHON_LIB] = values[PYTHON_LIB]._replace(chosen=False)
     return Takeover(
-        layer._replace(values=values),
-        (*reader.kept, *(line.text for line in parts.outside)),
-        False,
-        parts.removed,
-        _defect(parts.inside),
-        tuple(one for one in reader.dropped if one.line in parts.edited or one.name != "host_copt"),
+        Layer(values, findings), tuple(reader.kept), True, frozenset(), _defect(lines), tuple(reader.dropped)
     )
+
+
+def _with_damaged_markers(lines: Sequence[Line], begin: int | None, end: int | None, path: str) -> Takeover:
+    surely_theirs: Sequence[Line] = ()
+    if end is None:
+        surely_theirs = lines[:begin]
+    elif begin is None:
+        surely_theirs = lines[end + 1 :]
+    reason = f"{path}: one of the two marker comments is gone, so your lines cannot be told from generated ones."
+    return Takeover(kept=tuple(line.text for line in surely_theirs), broken=reason)
+
+
+def _ours(parts: block.Parts, target: Target, context: PathContext, record: Layer) -> Takeover:
+    reader = LineReader()
+    readable = _readable(parts.inside)
+    # The opt flags are the plain ones before the first line of build:opt. Edited or not, they are read as one value.
+    first_opt_line = next((index for index, line in enumerate(parts.inside) if line.config == "opt"), 0)
+    opt_lines = {line for line in parts.inside[:first_opt_line] if _starts_with_copt(line)}
+
+    if parts.edited or parts.removed or not record.complete:
+        for line in readable:
+            if line in opt_lines:
+                reader.read(line._replace(config="opt"))
+            elif line not in parts.edited and not record.complete:
+                reader.read(line, generated=True)
+    # Edits come last, so that they win over a generated line for the same setting.
+    for line in readable:
+        if line in parts.edited and line not in opt_lines:
+            reader.read(line)
+    if first_opt_line and (parts.removed or not record.complete):
+        reader.settings.setdefault("CC_OPT_FLAGS", Setting(NO_FLAGS, parts.inside[first_opt_line].place))
+
+    values, findings = _choices(reader, target, context)
+    if OPT_FLAGS.content_in(values) == OPT_FLAGS.content_in(record.values):
+        values.pop(OPT_FLAGS, None)
+    return Takeover(
+        Layer(values, findings),
+        kept=(*reader.kept, *(line.text for line in parts.outside)),
+        removed=parts.removed,
+        broken=_defect(parts.inside),
+        dropped=tuple(one for one in reader.dropped if one.line in parts.edited or one.name != "host_copt"),
+    )
+
+
+def _starts_with_copt(line: Line) -> bool:
+    return bool(line.words) and line.words[0].startswith(("--copt", "--host_copt"))
 
 
 def _readable(lines: Sequence[Line]) -> list[Line]:
@@ -90,27 +114,27 @@ def _defect(lines: Sequence[Line]) -> str:
     return ""
 
 
-def _choices(reader: Reader, target: Target, place: Place, foreign: str) -> Layer:
-    """`foreign` is the path of a file that a stock script wrote, in which an answer of no leaves no line."""
-    settings = reader.settings
-    if foreign and settings:
-        settings.setdefault("TF_NEED_CUDA", Setting("0", foreign))
-        if (
-            "PYTHON_BIN_PATH" in settings
-            and "CLANG_COMPILER_PATH" not in settings
-            and not target.has("compiler-download")
-        ):
-            settings.setdefault("TF_NEED_CLANG", Setting("0", foreign))
-        declined = {one.line.config for one in reader.dropped}  # a config is defined, and not selected
-        if "xla" in declined or target.lines.get("xla=on") == ("build --config=xla",):
-            settings.setdefault("TF_ENABLE_XLA", Setting("0", foreign))
-        if "ignite" in declined:
-            settings.setdefault("TF_NEED_IGNITE", Setting("0", foreign))
-    layer = variables.decode(settings, target, "saved", place, any_release=True)
+def _add_answers_of_no(reader: LineReader, target: Target, path: str) -> None:
+    """In a file that a stock script wrote, an answer of no leaves no line."""
+    settings, no = reader.settings, Setting("0", path)
+    settings.setdefault("TF_NEED_CUDA", no)
+    was_asked_for_clang = "PYTHON_BIN_PATH" in settings and not target.has(Trait.COMPILER_DOWNLOAD)
+    if was_asked_for_clang and "CLANG_COMPILER_PATH" not in settings:
+        settings.setdefault("TF_NEED_CLANG", no)
+    declined = {one.line.config for one in reader.dropped}  # a config is defined, and not selected
+    if "xla" in declined or target.selects_xla_by_config:
+        settings.setdefault("TF_ENABLE_XLA", no)
+    if "ignite" in declined:
+        settings.setdefault("TF_NEED_IGNITE", no)
+
+
+def _choices(
+    reader: LineReader, target: Target, context: PathContext
+) -> tuple[dict[AnyOption, Value], Sequence[Finding]]:
+    layer = variables.decode(reader.settings, target, Origin.SAVED, context, any_release=True)
     values = dict(layer.values)
     for name in ("CC", "GCC_HOST_COMPILER_PATH"):
-        if name in settings and values.get("compiler", Value("gcc", "")).text == "gcc":
-            values["compiler"] = Value(settings[name].text, "saved", settings[name].source, True)
-    if foreign and "python-lib" in values:  # stock configure derives it too, so it goes on following Python
-        values["python-lib"] = values["python-lib"]._replace(chosen=False)
-    return layer._replace(values=values)
+        setting = reader.settings.get(name)
+        if setting and COMPILER.content_in(values) in (None, "gcc"):
+            values[COMPILER] = COMPILER.value(setting.text, Origin.SAVED, setting.source, chosen=True)
+    return values, layer.findings

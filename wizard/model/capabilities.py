@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from wizard.model import nvidia
 
+_SPELLING = re.compile(r"(?P<prefix>sm_|compute_)?(?P<major>[0-9]{1,2})\.?(?P<minor>[0-9])(?P<suffix>a?)(\+ptx)?")
+
 
 class Capability(NamedTuple):
     number: int  # 86 for 8.6
     suffix: str = ""  # "a" for code that runs on this one GPU
-    ptx: bool = False
+    ptx: bool = False  # also as PTX, which the driver can compile for a later GPU
 
     @property
     def dotted(self) -> str:
@@ -20,39 +22,56 @@ class Capability(NamedTuple):
     def name(self) -> str:
         return f"{'compute' if self.ptx else 'sm'}_{self.number}{self.suffix}"
 
+    @property
+    def machine_code(self) -> "Capability":
+        return self._replace(ptx=False)
+
     def runs_on(self, gpu: int) -> bool:
         if self.suffix:
             return gpu == self.number
-        return gpu >= self.number and (self.ptx or gpu // 10 == self.number // 10)
+        same_generation = gpu // 10 == self.number // 10
+        return gpu >= self.number and (self.ptx or same_generation)
 
 
-def of(numbers: Iterable[int]) -> tuple[Capability, ...]:
+Capabilities = tuple[Capability, ...]
+
+
+def of(numbers: Iterable[int]) -> Capabilities:
     """Machine code for each, and PTX for the highest."""
     ordered = sorted(set(numbers))
     return tuple(Capability(number, ptx=number == ordered[-1]) for number in ordered)
 
 
-def parse(text: str) -> tuple[Capability, ...]:
-    found: dict[tuple[int, str], bool] = {}
-    named = False
+def parse(text: str) -> Capabilities:
+    """Plain numbers get PTX for the highest. Once one is spelt out, each gets PTX unless it starts with sm_."""
+    has_ptx: dict[tuple[int, str], bool] = {}
+    is_spelt_out = False
     for word in re.findall(r"[^,;\s]+", text):
-        match = re.fullmatch(r"(sm_|compute_)?([0-9]{1,2})\.?([0-9])(a?)(\+ptx)?", word.lower())
-        number = int(match[2] + match[3]) if match else 0
-        known = nvidia.capabilities()
-        # A GPU of the next generations may be newer than our table.
-        if not match or not (number in known or max(known) < number < 200) or (match[4] and number < 90):
-            allowed = ", ".join(
-                Capability(number).dotted for number in [n for n in known if n // 10 == number // 10] or known
-            )
-            raise ValueError(
-                f"{word} is not a compute capability. Write 8.6, 86, sm_86 or compute_86, with one of {allowed}"
-            )
-        named = named or bool(match[1] or match[4])
-        key = (number, match[4])
-        found[key] = found.get(key, False) or match[1] != "sm_"
-    if not named:
-        return of(number for number, _ in found)
-    return tuple(Capability(*key, ptx) for key, ptx in sorted(found.items()))
+        match = _SPELLING.fullmatch(word.lower())
+        number = int(match["major"] + match["minor"]) if match else 0
+        if not match or not _exists(number, match["suffix"]):
+            raise ValueError(_not_a_capability(word, number))
+        if match["prefix"] or match["suffix"]:
+            is_spelt_out = True
+        key = (number, match["suffix"])
+        has_ptx[key] = has_ptx.get(key, False) or match["prefix"] != "sm_"
+    if not is_spelt_out:
+        return of(number for number, _ in has_ptx)
+    return tuple(Capability(number, suffix, ptx) for (number, suffix), ptx in sorted(has_ptx.items()))
+
+
+def _exists(number: int, suffix: str) -> bool:
+    if suffix and number < 90:
+        return False
+    known = nvidia.gpu_generations()
+    return number in known or max(known) < number < 200  # a coming GPU may be newer than our table
+
+
+def _not_a_capability(word: str, number: int) -> str:
+    known = list(nvidia.gpu_generations())
+    near = [other for other in known if other // 10 == number // 10]
+    allowed = ", ".join(Capability(other).dotted for other in near or known)
+    return f"{word} is not a compute capability. Write 8.6, 86, sm_86 or compute_86, with one of {allowed}"
 
 
 def names(items: Iterable[Capability]) -> str:
@@ -63,6 +82,6 @@ def dotted(items: Iterable[Capability]) -> str:
     return ",".join(item.dotted for item in items)
 
 
-def shortest(items: tuple[Capability, ...]) -> str:
+def shortest(items: Capabilities) -> str:
     """Dotted where that says the same."""
     return dotted(items) if items == of(item.number for item in items) else names(items)

@@ -1,50 +1,65 @@
 """The resolved value of every option, and the things on the machine that the values stand for."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, TypeVar, cast, overload
 
 from packaging.version import Version
 
 from detectors.android import Ndk, Sdk
 from detectors.bazel import Bazel
-from detectors.compilers import Compiler
+from detectors.compilers import Compiler, Family
 from detectors.cuda import Toolkit
 from detectors.cuda_libraries import Library
 from detectors.mpi import Mpi
 from detectors.nvml_header import Header
-from detectors.operating_system import macos_version
 from detectors.python import Python
 from detectors.rocm import Rocm
+from detectors.scan import FoundVia, How
 from detectors.wheels import Wheel
-from wizard.inputs.layers import Value
+from wizard.model.alternatives import CudaCompiler
 from wizard.model.capabilities import Capability
 from wizard.model.findings import Finding
+from wizard.model.ids import Id, WorkaroundId
 from wizard.model.machine import Machine
-from wizard.targets.target import Target
+from wizard.model.option import NO_VALUE, AnyOption, NeverNone, Option, Value
+from wizard.model.target import Target
 
-HERMETIC = Compiler("hermetic", "clang", Version("18"), "downloaded by Bazel")
+T = TypeVar("T")
+
+DOWNLOADED_CLANG = Compiler("hermetic", Family.CLANG, Version("18"), How(FoundVia.DOWNLOADED))
 
 
 class Cuda(NamedTuple):
     """One way to build for CUDA. What has a version and no path, Bazel downloads."""
 
-    version: str
+    version: Version
     toolkit: Toolkit | None = None
     nvml: Header | None = None
-    cudnn_version: str = ""
+    cudnn_version: Version | None = None
     cudnn: Library | None = None
     capabilities: tuple[Capability, ...] = ()
-    compiler: str = ""  # "nvcc" or "clang"
+    compiler: CudaCompiler | None = None
 
     @property
     def series(self) -> Version:
-        return Version(".".join(self.version.split(".")[:2]))
+        """12.8 for 12.8.1."""
+        return _series(self.version.release[:2])
+
+    @property
+    def by_clang(self) -> bool:
+        return self.compiler is CudaCompiler.CLANG
+
+
+@cache
+def _series(numbers: tuple[int, ...]) -> Version:
+    return Version(".".join(map(str, numbers)))
 
 
 class FailedToolchain(NamedTuple):
-    """Tools that have failed a trial. An empty field means that the failure does not depend on it."""
+    """Tools that have failed a trial. With no toolkit, the compiler fails whatever it is paired with."""
 
     compiler: str
-    cuda_compiler: str = ""
+    cuda_compiler: CudaCompiler | None = None
     toolkit: str = ""
 
     def covers(self, compiler: Compiler, cuda: Cuda | None) -> bool:
@@ -52,7 +67,9 @@ class FailedToolchain(NamedTuple):
             return False
         if not self.toolkit:
             return True
-        return bool(cuda and cuda.toolkit and (cuda.compiler, cuda.toolkit.path) == (self.cuda_compiler, self.toolkit))
+        if not cuda or not cuda.toolkit:
+            return False
+        return cuda.compiler is self.cuda_compiler and cuda.toolkit.path == self.toolkit
 
 
 class Choices:
@@ -62,9 +79,11 @@ class Choices:
         self.target = target
         self.machine = machine
         self.host = machine.host
-        self.values: dict[str, Value] = {}
-        self.chosen: dict[str, str] = {}  # what the user chose; a version as they gave it, such as 12
-        self.locked: dict[str, str] = {}  # why each of the other options does not apply
+        self.system = machine.system
+        self.values: dict[AnyOption, Value] = {}  # of the options that apply
+        self.chosen: dict[AnyOption, Value] = {}  # what the user chose; a version as they gave it, such as 12
+        self.locked: dict[AnyOption, str] = {}  # why each of the other options does not apply
+        self.ignored: frozenset[Id] = frozenset()
         self.findings: list[Finding] = []  # what went wrong on the way
         self.python: Python | None = None
         self.compiler: Compiler | None = None
@@ -78,22 +97,40 @@ class Choices:
         self.sdk: Sdk | None = None
         self.ndk: Ndk | None = None
 
-    def __getitem__(self, name: str) -> str:
-        """Empty for an option that has no value or does not apply."""
-        return self.values[name].text if name in self.values else ""
+    @overload
+    def __getitem__(self, option: NeverNone[T]) -> T: ...
 
-    def on(self, name: str) -> bool:
-        return self[name] == "on"
+    @overload
+    def __getitem__(self, option: Option[T]) -> T | None: ...
 
-    def heeds(self, id: str) -> bool:
-        return id not in self["ignore"].split()
+    def __getitem__(self, option: Option[T]) -> T | None:
+        """None for an option that has no value or does not apply."""
+        content = option.content_in(self.values)
+        if content is None and isinstance(option, NeverNone):
+            return cast("T", option.otherwise)
+        return content
 
-    def facts(self, compiler: Compiler | None = None, cuda: Cuda | None = None) -> dict[str, str]:
-        """What a target's conditions can ask about, with a candidate in place of the choice."""
-        facts = {name: value.text for name, value in self.values.items()}
-        facts |= {"system": self.host.system, "arch": self.host.arch, "cpu": " ".join(self.machine.system.features)}
-        if macos := macos_version(self.host):
-            facts["macos"] = str(macos)
-        if compiler := compiler or self.compiler:
-            facts["apple-clang" if compiler.apple else compiler.family] = str(compiler.version)
-        return facts | ({"cuda-compiler": cuda.compiler} if cuda else {})
+    def value(self, option: AnyOption) -> Value:
+        return self.values.get(option, NO_VALUE)
+
+    def text(self, option: AnyOption) -> str:
+        """For files and messages."""
+        return self.value(option).text
+
+    def applies(self, option: AnyOption) -> bool:
+        return option in self.values
+
+    def allows(self, workaround: WorkaroundId) -> bool:
+        return workaround not in self.ignored
+
+    @property
+    def local_compiler(self) -> Compiler | None:
+        return self.compiler if self.compiler and self.compiler.is_local else None
+
+    @property
+    def toolkit(self) -> Toolkit | None:
+        return self.cuda.toolkit if self.cuda else None
+
+    @property
+    def cudnn(self) -> Library | None:
+        return self.cuda.cudnn if self.cuda else None

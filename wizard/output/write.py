@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 from detectors.host import names, read
 from detectors.system import can_make
-from wizard.emit.sheet import STATE, Sheet
 from wizard.errors import Refusal
+from wizard.model.file_names import STATE_FOLDER
+from wizard.model.plan import Plan
 from wizard.textfile import checksum, encode
 from wizard.trials import links
 
 _KEPT_BACKUPS = 10
+_LOG = "last-run.log"
 _STAGED = ".configure-wizard-new"
 
 
@@ -36,14 +38,14 @@ def guard(path: str, output: str) -> None:
         raise Refusal(f"{path} is not a regular file. Move it away, or use --output.")
 
 
-def check(sheet: Sheet, files: Mapping[str, str]) -> None:
+def check(plan: Plan) -> None:
     """Raises what `write` would, as far as that can be told without writing."""
-    output = sheet.output
-    own = (".gitignore", "written", "last-run.log", f"backups/{_STAGED}", f"links/{_STAGED}")
-    inside = [f"{output}/{STATE}/{name}" for name in own]
-    for path in [*files, *inside, *(f"{os.path.dirname(link)}/{_STAGED}" for link in sheet.links)]:
+    output = plan.output
+    own = (".gitignore", "written", _LOG, f"backups/{_STAGED}", f"links/{_STAGED}")
+    inside = [f"{output}/{STATE_FOLDER}/{name}" for name in own]
+    for path in [*plan.files, *inside, *(f"{os.path.dirname(link)}/{_STAGED}" for link in plan.links)]:
         guard(path, output)
-    for link, target in sheet.links.items():
+    for link, target in plan.links.items():
         if target and os.path.lexists(link) and not os.path.islink(link):
             raise Refusal(f"{link} is in the place of a link that the build needs. Move it away.")
     if not can_make(output):
@@ -59,39 +61,40 @@ def current(path: str) -> bytes | None:
 
 
 def next_backup(output: str) -> str:
-    numbers = [int(name) for name in names(f"{output}/{STATE}/backups") if re.fullmatch(r"[0-9]{1,9}", name)]
-    return f"{output}/{STATE}/backups/{max(numbers, default=0) + 1}"
+    numbers = [int(name) for name in names(f"{output}/{STATE_FOLDER}/backups") if re.fullmatch(r"[0-9]{1,9}", name)]
+    return f"{output}/{STATE_FOLDER}/backups/{max(numbers, default=0) + 1}"
 
 
 def was_written_here(output: str) -> bool:
-    return os.path.isdir(output) and read(f"{output}/{STATE}/written").split()[:1] == [_stamp(output)]
+    return os.path.isdir(output) and read(f"{output}/{STATE_FOLDER}/written").split()[:1] == [_stamp(output)]
 
 
-def write(sheet: Sheet, files: Mapping[str, str], log: str) -> Written:
-    output, state = sheet.output, f"{sheet.output}/{STATE}"
-    check(sheet, files)
+def write(plan: Plan, log: str) -> Written:
+    check(plan)
+    state = f"{plan.output}/{STATE_FOLDER}"
     try:
-        os.makedirs(state, exist_ok=True)
+        _make_state_folder(state)
         with _locked(state):
-            if not os.path.exists(f"{state}/.gitignore"):
-                replace({f"{state}/.gitignore": b"*\n"})
-            _make_folders(sheet)
-            new = {path: encode(text) for path, text in files.items()}
-            old = {path: data for path in new if (data := current(path)) != new[path]}
-            backup = _back_up(output, {path: data for path, data in old.items() if data})
-            record = " ".join([_stamp(output), *map(checksum, files.values())])
-            replace(
-                {
-                    **{path: new[path] for path in old},
-                    f"{state}/written": encode(record),
-                    f"{state}/last-run.log": encode(log),
-                }
-            )
-            changed = [*old, *_make_links(sheet.links)]
-            _tidy(sheet)
+            _make_folders(plan)
+            new = {path: encode(text) for path, text in plan.files.items()}
+            old = {path: current(path) for path in new}
+            changed = [path for path in new if old[path] != new[path]]
+            backup = _back_up(plan.output, {path: data for path in changed if (data := old[path])})
+
+            record = " ".join([_stamp(plan.output), *map(checksum, plan.files.values())])
+            notes = {f"{state}/written": encode(record), f"{state}/{_LOG}": encode(log)}
+            replace({path: new[path] for path in changed} | notes)
+            changed += _make_links(plan.links)
+            _tidy(plan)
     except OSError as error:
-        raise Refusal(f"{error.filename or output} cannot be written: {error.strerror}.") from None
+        raise Refusal(f"{error.filename or plan.output} cannot be written: {error.strerror}.") from None
     return Written(changed, backup)
+
+
+def _make_state_folder(state: str) -> None:
+    os.makedirs(state, exist_ok=True)
+    with contextlib.suppress(FileExistsError), open(f"{state}/.gitignore", "x") as file:
+        file.write("*\n")
 
 
 def replace(files: Mapping[str, bytes]) -> None:
@@ -135,8 +138,8 @@ def _remove(path: str) -> None:
         os.unlink(path)
 
 
-def _make_folders(sheet: Sheet) -> None:
-    for folder, entries in sheet.folders.items():
+def _make_folders(plan: Plan) -> None:
+    for folder, entries in plan.folders.items():
         if os.path.islink(folder) or not links.is_whole(folder, entries):
             _remove(folder + _STAGED)
             links.make(folder + _STAGED, entries)
@@ -159,17 +162,19 @@ def _back_up(output: str, old: Mapping[str, bytes]) -> str:
     if not old:
         return ""
     folder = next_backup(output)
-    ours = read(f"{output}/{STATE}/written").split() if was_written_here(output) else []
+    ours = read(f"{output}/{STATE_FOLDER}/written").split() if was_written_here(output) else []
     only_ours = all(checksum(data.decode(errors="surrogateescape")) in ours for data in old.values())
     copies = {f"{folder}/{os.path.basename(path)}": data for path, data in old.items()}
     os.makedirs(folder, 0o700)  # a file may have been readable by its owner alone
-    replace(copies | ({f"{folder}/.generated": b""} if only_ours else {}))
+    if only_ours:
+        copies[f"{folder}/.generated"] = b""
+    replace(copies)
     return folder
 
 
-def _tidy(sheet: Sheet) -> None:
+def _tidy(plan: Plan) -> None:
     """Backups that hold anything which the wizard did not write are never rotated out."""
-    state = f"{sheet.output}/{STATE}"
+    state = f"{plan.output}/{STATE_FOLDER}"
     ours = [
         name
         for name in names(f"{state}/backups")
@@ -178,5 +183,5 @@ def _tidy(sheet: Sheet) -> None:
     for name in sorted(ours, key=int)[:-_KEPT_BACKUPS]:
         _remove(f"{state}/backups/{name}")
     for name in names(f"{state}/links"):
-        if f"{state}/links/{name}" not in sheet.folders:
+        if f"{state}/links/{name}" not in plan.folders:
             _remove(f"{state}/links/{name}")

@@ -1,27 +1,34 @@
-"""Gives every option its value: what was asked for, and for the rest what the checks rank best."""
+"""Gives every option its value: what was asked for, and for the rest what the checks rank best.
+
+An option with a fixed default needs no code here. Any other gets its value in the module of its topic.
+"""
 
 from collections.abc import Sequence
 
+from detectors.registry import COMPILERS, PYTHONS
 from wizard.inputs.layers import Layer
 from wizard.model.choices import Choices, FailedToolchain
 from wizard.model.machine import Machine
-from wizard.resolve import features, general, toolchain
+from wizard.model.target import Target
+from wizard.options.table import COMPILER, PYTHON
+from wizard.resolve import bazel, features, general, python, toolchain
 from wizard.resolve.resolver import Resolver
-from wizard.targets.target import Target
 
 
 def resolve(target: Target, machine: Machine, request: Layer, avoid: Sequence[FailedToolchain] = ()) -> Choices:
+    # The two slowest searches start at once, to run beside the rest.
+    if PYTHON not in request.values:
+        machine.start(PYTHONS)
+    if COMPILER not in request.values:
+        machine.start(COMPILERS)
+
     resolver = Resolver(Choices(target, machine), request, avoid)
-    machine.start(
-        scan for scan, option in (("python", "python"), ("compilers", "compiler")) if option not in request.values
-    )
-    resolver.settle("ignore")
-    general.accelerator(resolver)
-    general.python(resolver)
-    general.goal(resolver)
-    general.rocm(resolver)
+    general.choose_accelerator(resolver)
+    python.choose(resolver)
+    general.choose_goal(resolver)
+    general.choose_rocm(resolver)
     toolchain.choose(resolver)
-    general.mpi(resolver)
-    general.bazel(resolver)
-    features.settle(resolver)
+    general.choose_mpi(resolver)
+    bazel.choose(resolver)
+    features.choose(resolver)
     return resolver.finish()

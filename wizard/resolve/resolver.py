@@ -1,112 +1,141 @@
 """The steps that every option is resolved with."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from detectors.scan import Unusable
-from wizard.inputs.layers import Layer, Value
+from packaging.version import Version
+
+from detectors.registry import PathDetector
+from detectors.scan import Candidate, SomeCandidate, Unusable
+from wizard.inputs.layers import Layer
 from wizard.model.choices import Choices, FailedToolchain
-from wizard.model.findings import Finding, error, note, score
-from wizard.options import OPTIONS
+from wizard.model.findings import PERFECT, Finding, error, note, remark, score
+from wizard.model.ids import Error, Notice
+from wizard.model.option import NO_VALUE, AnyOption, Located, Option, Origin, Shape, Value
+from wizard.options.table import IGNORE, OPTIONS
 
 T = TypeVar("T")
 
 
 class Resolver:
-    def __init__(self, choices: Choices, request: Layer, avoid: Sequence[FailedToolchain] = ()) -> None:
-        self.avoid = avoid
+    def __init__(self, choices: Choices, request: Layer, avoid: Sequence[FailedToolchain]) -> None:
         self.choices = choices
         self.target = choices.target
         self.machine = choices.machine
         self.host = choices.host
-        self.request = request.values
+        self.avoid = avoid
+        self._request = request.values
         choices.findings += request.findings
+        choices.ignored = frozenset(self.asked(IGNORE) or ())
 
-    def lock(self, name: str) -> str:
-        """Why an option does not apply, given what is settled so far."""
-        option = OPTIONS[name]
-        if option.needs and not self.target.has(option.needs):
+    def asked(self, option: Option[T]) -> T | None:
+        return option.content_in(self._request)
+
+    def why_locked(self, option: AnyOption) -> str:
+        """Why an option does not apply, given what is resolved so far. Empty if it does."""
+        if option.facts.needs and not self.target.has(option.facts.needs):
             return f"{self.target.title} has no use for it"
-        for parent, wanted in option.when:
-            value = self.choices[parent]
-            if value != wanted and not (value and wanted == "*"):
-                return f"it needs {OPTIONS[parent].label} to be {'set' if wanted == '*' else wanted}"
+        for condition in option.facts.when:
+            if not condition.is_met_by(self.choices.value(condition.option)):
+                wanted = condition.wanted.text if condition.wanted else "set"
+                return f"it needs {condition.option.label} to be {wanted}"
         return ""
 
-    def asked(self, name: str) -> str:
-        return self.request[name].text if name in self.request else ""
+    def take(self, option: AnyOption) -> None:
+        """Takes what was asked for, or else the option's fixed default."""
+        self._store(option, self._request.get(option) or option.default())
 
-    def settle(self, name: str, derived: str = "", origin: str = "default", reason: str = "") -> str:
-        """Takes what was asked for, else the derived value."""
-        return self.record(name, self.asked(name) or derived, origin, reason)
+    def derive(self, option: Option[T], content: T | None, origin: Origin = Origin.DETECTED, reason: str = "") -> None:
+        """Takes what was asked for, or else this value."""
+        self._store(option, self._request.get(option) or option.value(content, origin, reason))
 
-    def record(self, name: str, text: str, origin: str = "detected", reason: str = "") -> str:
-        """`text` is what the request comes to, such as the exact version for a prefix."""
-        if self.lock(name):
-            return ""
-        text = text or self.asked(name)
-        asked = self.request.get(name)
-        self.choices.values[name] = asked._replace(text=text) if asked else Value(text, origin, reason)
-        return text
+    def record(self, option: Option[T], content: T | None, origin: Origin = Origin.DETECTED, reason: str = "") -> None:
+        """Takes this value, which is what any request has come to: the exact version for a 12, say."""
+        value, asked = option.value(content, origin, reason), self._request.get(option)
+        if asked and value.text:
+            value = asked._replace(content=value.content, text=value.text)
+        self._store(option, value if value.text else asked or value)
 
-    def candidates(self, name: str, *more: object) -> Sequence[Any]:
+    def record_found(self, option: Option[str], found: Candidate | None) -> None:
+        if found:
+            self.record(option, found.path, reason=str(found.how))
+
+    def candidates(
+        self, option: Located[SomeCandidate], detector: PathDetector[SomeCandidate] | None = None
+    ) -> Sequence[SomeCandidate]:
         """The one that was asked for, or all that were found. A wrong path has no fallback."""
-        option = OPTIONS[name]
-        if not (path := self.asked(name)):
-            return self.search(name)
-        if option.kind == "program" and "/" not in path:
-            path = self.host.which(path, self.host.search_path)
-        result = (
-            self.machine.inspect(option.scan, path, *more) if path else Unusable(self.asked(name), "is not on PATH")
-        )
+        asked = self.asked(option)
+        if not asked:
+            return self.search(option)
+        path = asked
+        if option.form.shape is Shape.PROGRAM and "/" not in asked:
+            path = self.host.which(asked, self.host.search_path)
+        result: SomeCandidate | Unusable = Unusable(asked, "is not on PATH")
+        if path:
+            result = self.machine.inspect(detector or option.typed_detector, path)
         if not isinstance(result, Unusable):
             return [result]
         message = f"{option.label}: {result.path} {result.reason}."
-        self.report(error("wrong-path", message, "Name another, or leave it to detection.", name))
+        self.report(error(Error.WRONG_PATH, message, "Name another, or leave it to detection.", option))
         return []
 
-    def search(self, name: str) -> Sequence[Any]:
-        scan = self.machine.scan(OPTIONS[name].scan)
+    def search(self, option: Located[SomeCandidate]) -> Sequence[SomeCandidate]:
+        scan = self.machine.scan(option.typed_detector)
         for problem in scan.problems:
-            self.report(note("probe-failed", f"Passed over: {problem}.", "Mend it, if you meant to use it.", name))
+            self.report(note(Notice.PROBE_FAILED, f"Skipped: {problem}.", "Repair it, if you meant to use it.", option))
         return scan.found
 
     def report(self, finding: Finding) -> None:
         if finding not in self.choices.findings:
             self.choices.findings.append(finding)
 
-    def rank(self, findings: Iterable[Finding]) -> tuple[int, int]:
-        return score(finding for finding in findings if self.choices.heeds(finding.id))
-
-    def best(self, candidates: Iterable[T], rule: Callable[[T], Iterable[Finding]]) -> T | None:
-        """The first of those that the rule has least to say against."""
-        winner, lowest = None, (1 << 30, 0)
-        for candidate in candidates:
-            if (rank := self.rank(rule(candidate))) < lowest:
-                winner, lowest = candidate, rank
-            if rank == (0, 0):
-                break
-        return winner
-
     def finish(self) -> Choices:
         choices = self.choices
-        for name in OPTIONS:
-            if name not in choices.values and not self.lock(name):
-                self.settle(name)
-        choices.locked = {name: self.lock(name) for name in OPTIONS if name not in choices.values}
-        choices.values = {name: choices.values[name] for name in OPTIONS if name in choices.values}
-        for name, settled in choices.values.items():
-            if settled.chosen and settled.text:
-                choices.chosen[name] = self.asked(name) if OPTIONS[name].kind == "version" else settled.text
-        for name, reason in choices.locked.items():
-            value = self.request.get(name)
-            if value and value.chosen and value.text != "off" and value.origin != "environment":
-                message = f"{OPTIONS[name].label} ({value.text}) is not used: {reason}."
-                self.report(note("not-applicable", message, "Nothing to do, if that is what you expect.", name))
+        for option in OPTIONS:
+            if option not in choices.values:
+                self.take(option)
+        choices.values = {option: choices.values[option] for option in OPTIONS if option in choices.values}
+        for option in OPTIONS:
+            if option in choices.values:
+                self._note_if_chosen(option)
+            else:
+                self._lock(option)
         return choices
 
+    def _store(self, option: AnyOption, value: Value) -> None:
+        if not self.why_locked(option):
+            self.choices.values[option] = value
 
-def starts(version: object, prefix: str) -> bool:
+    def _note_if_chosen(self, option: AnyOption) -> None:
+        value = self.choices.values[option]
+        if value.chosen and value.text:
+            is_version = option.form.shape is Shape.VERSION
+            self.choices.chosen[option] = self._request[option] if is_version else value
+
+    def _lock(self, option: AnyOption) -> None:
+        reason = self.choices.locked[option] = self.why_locked(option)
+        asked = self._request.get(option, NO_VALUE)
+        if asked.chosen and asked.is_set and asked.origin is not Origin.ENVIRONMENT:
+            message = f"{option.label} ({asked.text}) is not used: {reason}."
+            self.report(
+                remark(Notice.NOT_APPLICABLE, message, option, why="Nothing to do, if that is what you expect.")
+            )
+
+
+def best(candidates: Iterable[T], rule: Callable[[T], Iterable[Finding]]) -> T | None:
+    """The first of those that the rule has least to say against. What the user ignores counts all the same."""
+    winner, lowest = None, None
+    for candidate in candidates:
+        result = score(rule(candidate))
+        if lowest is None or result < lowest:
+            winner, lowest = candidate, result
+        if result == PERFECT:
+            break
+    return winner
+
+
+def matches(version: Version, wanted: Version | None) -> bool:
     """Whether 12.8.1 is meant by 12, 12.8 or 12.8.1. One that is known less exactly, as 12.8, is too."""
-    ours, theirs = str(version).split("."), prefix.split(".")
-    return not prefix or all(int(a) == int(b) for a, b in zip(ours, theirs, strict=False))
+    if wanted is None:
+        return True
+    return all(ours == theirs for ours, theirs in zip(version.release, wanted.release, strict=False))

@@ -1,91 +1,95 @@
 """Resolves a request again without some of its values: to drop stale ones, and to find the value that fits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from wizard import checks
+from wizard.checks import check_all
 from wizard.inputs.layers import Layer
 from wizard.model.choices import Choices, FailedToolchain
-from wizard.model.findings import Finding, note, score
+from wizard.model.findings import Finding, Score, note, score
+from wizard.model.ids import Error, Notice
 from wizard.model.machine import Machine
-from wizard.options import OPTIONS
+from wizard.model.option import NO_VALUE, AnyOption, Origin, Value
+from wizard.model.target import Target
 from wizard.resolve import resolve
-from wizard.targets.target import Target
 
 
 class Attempt(NamedTuple):
+    """A request, what it comes to, and all that the checks say of that, whether ignored or not."""
+
     request: Layer
     choices: Choices
     findings: list[Finding]
 
+    @property
+    def score(self) -> Score:
+        return score(without_consequences(self.findings))
+
 
 def attempt(target: Target, machine: Machine, request: Layer, avoid: Sequence[FailedToolchain] = ()) -> Attempt:
     choices = resolve(target, machine, request, avoid)
-    findings = [finding for finding in checks.check(choices) if choices.heeds(finding.id)]
-    # What follows from a wrong path is not worth saying.
-    wrong = {finding.options[0] for finding in findings if finding.id == "wrong-path"}
-    return Attempt(
-        request, choices, [f for f in findings if f.id == "wrong-path" or not wrong.intersection(f.options[:1])]
-    )
+    return Attempt(request, choices, list(check_all(choices)))
 
 
-def settle(target: Target, machine: Machine, request: Layer, lenient: bool) -> Attempt:
+def without_consequences(findings: Sequence[Finding]) -> list[Finding]:
+    """What follows from a wrong path is not worth saying."""
+    wrong = {finding.main_option for finding in findings if finding.id is Error.WRONG_PATH}
+    return [finding for finding in findings if finding.id is Error.WRONG_PATH or finding.main_option not in wrong]
+
+
+def without_stale_values(now: Attempt, lenient: bool) -> Attempt:
     """Drops remembered values that no longer fit. If `lenient`, also answers in the environment that cannot."""
-    now = attempt(target, machine, request)
-    while True:
-        values = now.request.values
-        stale = [
-            name
-            for finding in now.findings
-            for name in finding.options
-            if finding.severity != "note"
-            and not finding.only_untested
-            and name in values
-            and (
-                values[name].remembered
-                or (lenient and values[name].origin == "environment" and finding.severity == "error")
-            )
-        ]
-        names, better = next(_improvements(now, stale), ((), None))
-        if not better:
-            return now
-        notes = [
-            note(
-                "value-set-aside",
-                f"{values[name].source} asks for {values[name].text}, which cannot fit.",
-                "It is not used.",
-                name,
-            )
-            for name in names
-            if values[name].chosen
-        ]
-        now = Attempt(
-            better.request._replace(findings=[*better.request.findings, *notes]),
-            better.choices,
-            better.findings + notes,
-        )
+    while improvement := next(_improvements(now, _stale(now, lenient)), None):
+        dropped, better = improvement
+        notes = []
+        for option in dropped:
+            value = now.request.values[option]
+            if value.chosen:
+                message = f"{value.source} asks for {value.text}, which cannot fit."
+                notes.append(note(Notice.VALUE_SET_ASIDE, message, "It is not used.", option))
+        now = Attempt(better.request.with_findings(notes), better.choices, better.findings + notes)
+    return now
 
 
-def with_change(now: Attempt, finding: Finding) -> Finding:
-    """Adds the values that mend a finding, if there are any."""
-    if finding.change or finding.severity == "note":
+def with_fix(now: Attempt, finding: Finding) -> Finding:
+    """Adds the values that remove a finding, if there are any."""
+    if finding.change or not finding.is_problem:
         return finding
-    pinned = [name for name in finding.options if name in now.request.values]
-    for names, better in _improvements(now, pinned):
-        left = {(other.id, other.options[:1]) for other in better.findings if other.severity != "note"}
-        if (finding.id, finding.options[:1]) not in left:
-            return finding._replace(change={name: better.choices[name] or _nothing(name) for name in names})
+    asked_for = [option for option in finding.options if option in now.request.values]
+    for dropped, better in _improvements(now, asked_for):
+        if not any(_is_same_problem(finding, other) for other in better.findings):
+            return finding._replace(change={option: _value_for_fix(better.choices, option) for option in dropped})
     return finding
 
 
-def _nothing(name: str) -> str:
-    return "off" if OPTIONS[name].kind == "switch" else "auto"
+def _stale(now: Attempt, lenient: bool) -> Iterator[AnyOption]:
+    for finding in without_consequences(now.findings):
+        if not finding.is_problem or finding.only_untested:
+            continue
+        for option in finding.options:
+            value = now.request.values.get(option, NO_VALUE)
+            is_bad_variable = value.origin is Origin.ENVIRONMENT and finding.is_error
+            if value.remembered or (lenient and is_bad_variable):
+                yield option
 
 
-def _improvements(now: Attempt, names: Sequence[str]) -> Iterator[tuple[Sequence[str], Attempt]]:
+def _improvements(now: Attempt, options: Iterable[AnyOption]) -> Iterator[tuple[Sequence[AnyOption], Attempt]]:
     """Each value is left out alone, and then all of them together."""
-    unique = list(dict.fromkeys(names))
-    for group in [*([name] for name in unique), *[unique] * (len(unique) > 1)]:
+    unique = list(dict.fromkeys(options))
+    groups = [[option] for option in unique]
+    if len(unique) > 1:
+        groups.append(unique)
+    for group in groups:
         other = attempt(now.choices.target, now.choices.machine, now.request.without(group))
-        if score(other.findings) < score(now.findings):
+        if other.score < now.score:
             yield group, other
+
+
+def _is_same_problem(finding: Finding, other: Finding) -> bool:
+    return other.is_problem and other.id is finding.id and other.main_option is finding.main_option
+
+
+def _value_for_fix(choices: Choices, option: AnyOption) -> Value:
+    if option.is_switch and not choices.applies(option):
+        return Value(False, "off", Origin.DEFAULT)
+    return choices.value(option)

@@ -1,99 +1,117 @@
-"""Flags that make vendored code compile with a given compiler."""
+"""Which workarounds a configuration needs.
 
-from collections.abc import Iterable
-from typing import NamedTuple
+To add one, give it an id in `model/ids.py`, yield it here, and call `draft.apply` with that id in an emitter.
+"""
 
-from wizard.checks import linker
-from wizard.model.choices import HERMETIC, Choices
+import os
+import re
+from collections.abc import Iterable, Iterator
 
-LIBRARY_PATH = "library-path="  # the one cure with a value: the folders that the compiler itself needs
-
-
-class Cure(NamedTuple):
-    id: str  # of the finding that reports it, and turns it off
-    message: str
-    copts: tuple[str, ...] = ()
-    linkopts: tuple[str, ...] = ()
-    define: str = ""
-
-
-# For each of XNNPACK's switches: the flags that it compiles with, and an instruction for the assembler.
-INSTRUCTION_SETS = {
-    "avxvnni": (("-mavxvnni",), "{vex} vpdpbusd %ymm0, %ymm1, %ymm2"),
-    "avx512amx": (("-mamx-tile", "-mamx-int8"), "tdpbssd %tmm0, %tmm1, %tmm2"),
-    "avx512fp16": (("-mavx512fp16",), "vaddph %zmm0, %zmm1, %zmm2"),
-    "avxvnniint8": (("-mavxvnniint8",), "vpdpbssd %ymm0, %ymm1, %ymm2"),
-}
-_OFFSETOF = "The vendored upb defines a type within offsetof, which this clang rejects unless told not to."
-CURES = {
-    "offsetof-gnu": Cure("offsetof", _OFFSETOF, copts=("-Wno-gnu-offsetof-extensions",)),
-    "offsetof-c23": Cure("offsetof", _OFFSETOF, copts=("-Wno-c23-extensions",)),
-    "variadic": Cure(
-        "clang-cub",
-        "CUB of CUDA 12 declares variadic device functions, which clang before 17 rejects unless told not to.",
-        copts=("-Xclang", "-fcuda-allow-variadic-functions"),
-    ),
-    "unused-cuda-path": Cure(
-        "unused-cuda-path",
-        "Added -Qunused-arguments. Without it, this clang rejects the CUDA path in C files that do not use it.",
-        copts=("-Qunused-arguments",),
-    ),
-    "undefined-version": Cure(
-        "version-script",
-        "Added -Wl,--undefined-version. Without it, this lld cannot link the Python extensions of this release.",
-        linkopts=("-Wl,--undefined-version",),
-    ),
-    **{
-        f"no-{name}": Cure(
-            "instruction-set",
-            f"This toolchain cannot assemble {name}, so XNNPACK is built without it.",
-            define=f"xnn_enable_{name}=false",
-        )
-        for name in INSTRUCTION_SETS
-    },
-}
+from detectors.mpi import Flavour
+from detectors.registry import NVIDIA_GPUS
+from wizard.model.alternatives import Accelerator, CudaCompiler
+from wizard.model.choices import Choices
+from wizard.model.ids import WorkaroundId
+from wizard.model.option import AnyOption
+from wizard.model.traits import Trait
+from wizard.model.workaround import Workaround
+from wizard.options.table import ACCELERATOR, BAZEL, COMPILER, CUDA_COMPILER, CUDA_PATH, MPI, MPI_HOME, PYTHON
+from wizard.resolve import flag_workarounds
+from wizard.resolve.toolkit_links import toolkit_links
+from wizard.wording import listed
 
 
-def foreseen(choices: Choices) -> list[str]:
-    """Those that follow from the versions of the tools, with no trial."""
-    found = []
-    compiler, cuda = choices.compiler, choices.cuda
-    if compiler and compiler.family == "clang" and not compiler.apple:
-        major = compiler.version.major
-        if choices.target.has("old-upb") and major >= 16:
-            found.append("offsetof-gnu" if major < 19 else "offsetof-c23")
-        if cuda and cuda.compiler == "clang" and cuda.series.major >= 12 and major < 17:
-            found.append("variadic")
-        if gets_cuda_path(choices) and major >= 17:
-            found.append("unused-cuda-path")
-    lld = _lld_with_missing_names(choices)
-    if lld and (linker.lld_major(choices, lld) or 0) >= 17:
-        found.append("undefined-version")
-    return found
+def needed(choices: Choices, learned: Iterable[Workaround]) -> list[Workaround]:
+    """`learned` are those that trials have found. Those that the user has turned off are left out."""
+    found = [
+        *flag_workarounds.for_compiler(choices, learned),
+        *_compiler(choices),
+        *_cuda(choices),
+        *_mpi(choices),
+        *_python_for_actions(choices),
+        *_bazelisk(choices),
+    ]
+    return [workaround for workaround in found if choices.allows(workaround.id)]
 
 
-def wanted(choices: Choices, names: Iterable[str]) -> list[str]:
-    """Each once and in a fixed order, without those that cannot help or that the user has turned off."""
-    found = {*foreseen(choices), *names}
-    if not gets_cuda_path(choices):
-        found.discard("unused-cuda-path")
-    if not _lld_with_missing_names(choices):
-        found.discard("undefined-version")  # GNU ld before 2.40 rejects that flag
-    folders = sorted(name for name in found if name.startswith(LIBRARY_PATH) and choices.heeds("compiler-libraries"))
-    return [name for name, cure in CURES.items() if name in found and choices.heeds(cure.id)] + folders
-
-
-def gets_cuda_path(choices: Choices) -> bool:
-    """A release's CUDA toolchain passes --cuda-path to a local clang for every file, also under nvcc."""
+def _compiler(choices: Choices) -> Iterator[Workaround]:
     compiler = choices.compiler
-    local_clang = compiler is not None and compiler is not HERMETIC and compiler.family == "clang"
-    return local_clang and choices["accelerator"] == "cuda"
+    if compiler and compiler.wrapper:
+        yield Workaround(
+            WorkaroundId.COMPILER_CACHE,
+            f"{compiler.wrapper} is a compiler cache, which fails in Bazel's sandbox. {compiler.path} is used.",
+            COMPILER,
+            other_way="Use --cache for caching, or --ignore=compiler-cache.",
+        )
+    if compiler and compiler.runtime:
+        message = f"The compiler has a libstdc++ of its own, so the build gets an rpath to {compiler.runtime}."
+        yield _rpath(WorkaroundId.COMPILER_RUNTIME, message, COMPILER, compiler.runtime)
 
 
-def _lld_with_missing_names(choices: Choices) -> str:
-    """The lld that links the build, if the release's version scripts name symbols that do not exist."""
-    return linker.lld_in_use(choices) if choices.target.has("python2-exports") else ""
+def _cuda(choices: Choices) -> Iterator[Workaround]:
+    toolkit = choices.toolkit
+    if not toolkit:
+        return
+    if links := toolkit_links(choices):
+        message = f"The rules cannot use {toolkit.path} as it is laid out, so they get a folder of links to it."
+        yield Workaround(WorkaroundId.CUDA_LINKS, message, CUDA_PATH, links=links)
+    stubs = toolkit.layout.stubs
+    if stubs and choices.target.has(Trait.LINKS_DRIVER) and not choices.machine.scan(NVIDIA_GPUS).found:
+        message = "Tools of this build load libcuda.so.1, and no GPU is seen, so they get the toolkit's stub."
+        yield Workaround(WorkaroundId.DRIVER_STUB, message, CUDA_PATH, links=(("libcuda.so.1", f"{stubs}/libcuda.so"),))
 
 
-def library_path(names: Iterable[str]) -> list[str]:
-    return [folder for name in names if name.startswith(LIBRARY_PATH) for folder in name.partition("=")[2].split(":")]
+def _mpi(choices: Choices) -> Iterator[Workaround]:
+    mpi = choices.mpi
+    if not mpi or not choices.target.has(Trait.MPI_CODE):
+        return
+    if mpi.flavour is Flavour.OPEN_MPI:
+        message = "Open MPI's C++ bindings are left out: the build cannot see their headers."
+        yield Workaround(WorkaroundId.MPI_CXX, message, MPI, copts=("-DOMPI_SKIP_MPICXX=1",))
+    if not mpi.on_loader_path:
+        folder = os.path.dirname(mpi.library)
+        message = f"{folder} is off the loader's path, so the build gets an rpath to it. The wheel keeps that rpath."
+        yield _rpath(WorkaroundId.MPI_LIBRARY, message, MPI_HOME, folder)
+
+
+def _rpath(id: WorkaroundId, message: str, option: AnyOption, folder: str) -> Workaround:
+    """The rpath serves what Bazel links. Tools that come ready-made need the library path too."""
+    return Workaround(id, message, option, linkopts=(f"-Wl,-rpath,{folder}",), library_folders=(folder,))
+
+
+def _python_for_actions(choices: Choices) -> Iterator[Workaround]:
+    names = _missing_interpreters(choices)
+    if names and choices.python:
+        message = (
+            f"Build steps start {listed(names)}, which the system's folders lack, so they get a link to your Python."
+        )
+        links = tuple((name, choices.python.path) for name in names)
+        yield Workaround(WorkaroundId.PYTHON_FOR_ACTIONS, message, PYTHON, links=links)
+
+
+def _missing_interpreters(choices: Choices) -> list[str]:
+    """The names under which build steps start Python, where the system has no fit one."""
+    target, host = choices.target, choices.host
+    has_wrapper = choices[ACCELERATOR] is Accelerator.ROCM or choices[CUDA_COMPILER] is CudaCompiler.NVCC
+    has_old_wrapper = has_wrapper and target.has(Trait.WRAPPER_PYTHON2)
+    python = host.which("python", host.system_path)
+    # The old compiler wrapper imports the pipes module, which Python 3.13 has dropped.
+    is_too_new = has_old_wrapper and re.search(r"3\.(1[3-9]|[2-9]\d)t?$", os.path.realpath(python))
+    names = []
+    if (has_old_wrapper or target.has(Trait.PYTHON_GENRULES)) and (not python or is_too_new):
+        names.append("python")
+    if (has_wrapper or target.has(Trait.PYTHON_DOWNLOAD)) and not host.which("python3", host.system_path):
+        names.append("python3")
+    return names
+
+
+def _bazelisk(choices: Choices) -> Iterator[Workaround]:
+    """With no .bazelversion, Bazelisk starts the newest Bazel. It is also what we advise where Bazel is missing."""
+    target = choices.target
+    is_bazelisk = not choices.bazel or not choices.bazel.version
+    if is_bazelisk and target.has(Trait.UNPINNED_BAZEL) and target.bazel:
+        message = (
+            f"{target.title} does not tell Bazelisk which Bazel to start, "
+            f"so the build command sets USE_BAZEL_VERSION={target.bazel}."
+        )
+        yield Workaround(WorkaroundId.BAZELISK_VERSION, message, BAZEL)

@@ -1,16 +1,36 @@
 """JAX. Its build script rewrites its own rc on every run, so the choices go in .bazelrc.user."""
 
-from typing import cast
+from functools import partial
 
-from detectors.host import capture
+from packaging.version import Version
+
 from wizard.errors import Refusal
-from wizard.targets import data, rules
-from wizard.targets.target import Target, Trait
-from wizard.targets.tree import Tree
+from wizard.model.alternatives import Accelerator
+from wizard.model.choices import Choices
+from wizard.model.findings import warning
+from wizard.model.ids import Notice
+from wizard.model.instruction_sets import INSTRUCTION_SETS
+from wizard.model.plan import RcLine
+from wizard.model.target import Extras, Fault, Oldest, Target
+from wizard.model.traits import Trait
+from wizard.options.table import ACCELERATOR, COMPILER, CUDA_VERSION
+from wizard.targets import rules
+from wizard.targets.tensorflow_tables import on_macos_26, series_of
+from wizard.targets.tree import Tree, version_in
 
+_OLDEST_RELEASE = Version("0.6")
 _ROCM_RC = "build/rocm/rocm.bazelrc"
 _TOOLS = "//jaxlib/tools"
-_TRAITS = {"python-download", "prefers-clang", "prefers-nvcc", "c++17", "shared-rc", "rocm", "rocm-clang"}
+_TRAITS = {
+    Trait.PYTHON_DOWNLOAD,
+    Trait.PREFERS_CLANG,
+    Trait.PREFERS_NVCC,
+    Trait.CXX17,
+    Trait.SHARED_RC,
+    Trait.ROCM,
+    Trait.ROCM_CLANG,
+    Trait.CAPABILITY_100,
+}
 
 
 def recognise(tree: Tree) -> bool:
@@ -18,16 +38,15 @@ def recognise(tree: Tree) -> bool:
 
 
 def read(tree: Tree) -> Target:
-    version = capture(r'^_version = "([\d.]+)', tree.text("jax/version.py"))
-    wheels = tree.text("jaxlib/tools/BUILD.bazel", "jaxlib/tools/BUILD")
+    version = version_in(r'^_version = "([\d.]+)', tree.text("jax/version.py"))
+    if version and version < _OLDEST_RELEASE:
+        raise Refusal(f"{tree.root} holds JAX {version}, older than {_OLDEST_RELEASE}. Use its own build/build.py.")
+    wheels = tree.require("jaxlib/tools/BUILD.bazel", "jaxlib/tools/BUILD")
     if "jaxlib_wheel" not in wheels:
-        raise Refusal(f"{tree.root} holds JAX {version}, older than 0.6. Use its own build/build.py.")
+        raise Refusal(f"{tree.root} has no target {_TOOLS}:jaxlib_wheel. Use its own build/build.py.")
     rc = tree.rc(".bazelrc", _ROCM_RC)
-    traits = rules.common_traits(tree, rc) | _TRAITS | {"capability-100"}
-    traits |= {"clang-only"} if "compiler-download" in traits else {"old-upb"}
-    cuda = "cuda{cuda}" if "jax_cuda12_plugin_wheel" in wheels else "cuda"
-    build = f"{{bazel}} build {_TOOLS}:jaxlib_wheel"
-    lines = {"": ("build --verbose_failures=true",), "clang<19": ("build --define=xnn_enable_avxvnniint8=false",)}
+    traits = rules.common_traits(tree, rc) | _TRAITS
+    traits.add(Trait.CLANG_ONLY if Trait.COMPILER_DOWNLOAD in traits else Trait.OLD_UPB)
     return Target(
         "jax",
         "JAX",
@@ -35,28 +54,66 @@ def read(tree: Tree) -> Target:
         tree.root,
         ".bazelrc.user",
         rc,
-        cast(frozenset[Trait], frozenset(traits)),
-        {
-            "accelerator=cuda": f"{build} {_plugin(cuda)} --config=cuda_libraries_from_stubs",
-            "accelerator=rocm": f"{build} {_plugin('rocm')}",
-            "": build,
-        },
+        frozenset(traits),
+        partial(_command, has_wheel_per_cuda="jax_cuda12_plugin_wheel" in wheels),
+        _extras,
+        optional_rc_files=(_ROCM_RC,) if tree.has(_ROCM_RC) else (),
         pythons=tree.pythons("build"),
         bazel=tree.bazel(),
         downloads=rules.downloads(tree),
-        oldest={"cuda": "12.1", "cudnn": capture(r"(?i)cuDNN >= ?([\d.]+\d)", tree.text("docs/installation.md"))},
-        lines=lines,
-        imports={"accelerator=rocm": _ROCM_RC} if tree.has(_ROCM_RC) else {},
-        configs={
-            "arch=x86_64": ("mkl_open_source_only",),
-            "arch=x86_64 cpu=avx": ("avx_posix",),
-            "arch=aarch64": ("mkl_aarch64_threadpool",),
-            "clang>=16 compiler!=hermetic": ("clang",),
-        },
-        instruction_sets=rules.ALL_INSTRUCTION_SETS,
-        faults=data.faults("jax", version),
+        oldest=Oldest(Version("12.1"), version_in(r"(?i)cuDNN >= ?([\d.]+\d)", tree.text("docs/installation.md"))),
+        instruction_sets=INSTRUCTION_SETS,
+        faults=_faults(version),
     )
+
+
+def _command(choices: Choices, has_wheel_per_cuda: bool) -> str:
+    build = f"{{bazel}} build {_TOOLS}:jaxlib_wheel"
+    if choices[ACCELERATOR] is Accelerator.ROCM:
+        return f"{build} {_plugin('rocm')}"
+    if choices[ACCELERATOR] is Accelerator.CUDA:
+        cuda = choices[CUDA_VERSION]
+        backend = f"cuda{cuda.major}" if cuda and has_wheel_per_cuda else "cuda"
+        return f"{build} {_plugin(backend)} --config=cuda_libraries_from_stubs"
+    return build
 
 
 def _plugin(backend: str) -> str:
     return f"{_TOOLS}:jax_{backend}_plugin_wheel {_TOOLS}:jax_{backend}_pjrt_wheel"
+
+
+def _extras(choices: Choices) -> Extras:
+    """What build/build.py would add."""
+    lines = [RcLine("build --verbose_failures=true")]
+    configs = []
+    if choices.host.arch == "x86_64":
+        configs.append("mkl_open_source_only")
+        if "avx" in choices.system.features:
+            configs.append("avx_posix")
+    if choices.host.arch == "aarch64":
+        configs.append("mkl_aarch64_threadpool")
+    compiler = choices.compiler
+    if compiler and compiler.is_clang and not compiler.apple:
+        if compiler.version.major < 19:
+            lines.append(RcLine("build --define=xnn_enable_avxvnniint8=false"))
+        if compiler.version.major >= 16 and compiler.is_local:
+            configs.append("clang")
+    imports = choices.target.optional_rc_files if choices[ACCELERATOR] is Accelerator.ROCM else ()
+    return Extras(lines, configs, imports)
+
+
+def _faults(version: Version | None) -> tuple[Fault, ...]:
+    faults = []
+    if series_of(version) == "0.7":
+        message = "jaxlib 0.7.0 does not compile with gcc (jax-ml/jax report 30437)."
+        with_gcc = warning(Notice.SOURCE_FAULT, message, "Use clang.", COMPILER)
+        faults.append(Fault(lambda choices, compiler, cuda: compiler.is_gcc, with_gcc))
+    if series_of(version) in ("0.6", "0.7"):
+        message = (
+            "On macOS 26, a tool of this release's build stops with `missing LC_UUID load command` "
+            "(jax-ml/jax report 33112)."
+        )
+        faults.append(
+            Fault(on_macos_26, warning(Notice.MACOS_SDK, message, "Build a newer JAX, or build on macOS 15."))
+        )
+    return tuple(faults)

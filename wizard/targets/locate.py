@@ -2,35 +2,41 @@
 
 import os
 from collections.abc import Iterator
+from typing import Protocol
 
 from wizard.errors import Refusal
+from wizard.model.target import Target
 from wizard.targets import jax, tensorflow, torch_xla, xla
-from wizard.targets.target import Target
 from wizard.targets.tree import Tree
 
-PROJECTS = (tensorflow, jax, torch_xla, xla)
+
+class Project(Protocol):
+    def recognise(self, tree: Tree) -> bool: ...
+
+    def read(self, tree: Tree) -> Target: ...
+
+
+PROJECTS: tuple[Project, ...] = (tensorflow, jax, torch_xla, xla)
 
 
 def around(folder: str) -> Target | None:
     """The checkout that holds a folder. A tree under another's third_party is only a part of that one."""
-    found: Tree | None = None
+    found = ""
     for tree in _upwards(os.path.realpath(folder)):
-        wanted = not found or found.root.startswith(f"{tree.root}/third_party/")
-        if wanted and any(project.recognise(tree) for project in PROJECTS):
-            found = tree
-    return at(found.root) if found else None
+        may_be_it = not found or found.startswith(f"{tree.root}/third_party/")
+        if may_be_it and any(project.recognise(tree) for project in PROJECTS):
+            found = tree.root
+    return at(found) if found else None
 
 
 def at(folder: str) -> Target:
+    if not os.path.isdir(folder):
+        raise Refusal(f"--workspace: {folder} is not a folder.")
     tree = Tree(os.path.realpath(folder))
     for project in PROJECTS:
         if project.recognise(tree):
-            target: Target = project.read(tree)
-            return target
-    what = (
-        "is not a checkout of TensorFlow, JAX, PyTorch/XLA or OpenXLA" if os.path.isdir(folder) else "is not a folder"
-    )
-    raise Refusal(f"--workspace: {folder} {what}.")
+            return project.read(tree)
+    raise Refusal(f"--workspace: {folder} is not a checkout of TensorFlow, JAX, PyTorch/XLA or OpenXLA.")
 
 
 def _upwards(folder: str) -> Iterator[Tree]:

@@ -1,83 +1,125 @@
 """What the GPU and toolchain rules that these projects share can do, read from the rules themselves."""
 
+import os
 import re
+from collections.abc import Collection
+
+from packaging.version import Version
 
 from detectors.host import capture
 from wizard.bazelrc.evaluate import Rc
-from wizard.targets.data import table
-from wizard.targets.target import Downloads, Need
+from wizard.data_files import read_own_json
+from wizard.model.findings import Finding, error
+from wizard.model.ids import Error
+from wizard.model.target import Downloads
+from wizard.model.traits import Trait
 from wizard.targets.tree import Tree, marked
 
-_SWITCH = "--@rules_ml_toolchain//common:enable_hermetic_cc=False"
 _SEARCHING_RULE = {
-    "named-capabilities": '"compute_"',
-    "cuda-11.0": "cudnn_version.h",
-    "cuda-11.1": "cudart_version",
-    "cuda-12": "cupti_version",
-    "cudnn-9": "cudnn_graph",
-    "nvprune": "nvprune",
-    "nvml": "nvml",
-    "nvcc-with-clang": "TF_NVCC_CLANG",
-    "capability-90a": "90a",
+    Trait.NAMED_CAPABILITIES: '"compute_"',
+    Trait.CUDA_11_0: "cudnn_version.h",
+    Trait.CUDA_11_1: "cudart_version",
+    Trait.CUDA_12: "cupti_version",
+    Trait.CUDNN_9: "cudnn_graph",
+    Trait.NVPRUNE: "nvprune",
+    Trait.NVML: "nvml",
+    Trait.NVCC_WITH_CLANG: "TF_NVCC_CLANG",
+    Trait.CAPABILITY_90A: "90a",
 }
 _ROCM_RULE = {
-    "rocm": "TF_NEED_ROCM",
-    "rocm-toolkit-path": "hip_hcc",
-    "rocm-clang": "TF_ROCM_CLANG",
-    "binutils-prefix": "GCC_HOST_COMPILER_PREFIX",
+    Trait.ROCM: "TF_NEED_ROCM",
+    Trait.ROCM_TOOLKIT_PATH: "hip_hcc",
+    Trait.ROCM_CLANG: "TF_ROCM_CLANG",
+    Trait.BINUTILS_PREFIX: "GCC_HOST_COMPILER_PREFIX",
 }
-DOWNLOADING = {"cuda", "cuda-download", "nvml", "nvprune", "named-capabilities", "capability-90a", "nvcc-with-clang"}
-ALL_INSTRUCTION_SETS = ("avxvnni", "avx512amx", "avx512fp16", "avxvnniint8")
+_DOWNLOADING = {
+    Trait.CUDA,
+    Trait.CUDA_DOWNLOAD,
+    Trait.NVML,
+    Trait.NVPRUNE,
+    Trait.NAMED_CAPABILITIES,
+    Trait.CAPABILITY_90A,
+    Trait.NVCC_WITH_CLANG,
+}
+_FILES_THAT_PIN_THE_RULES = (
+    "WORKSPACE",
+    "tensorflow/workspace0.bzl",
+    "workspace0.bzl",
+    "workspace3.bzl",
+    "MODULE.bazel",
+)
 
 
-def common_traits(tree: Tree, rc: Rc) -> set[str]:
+def common_traits(tree: Tree, rc: Rc) -> set[Trait]:
+    """Those that show in the rc and the workspace, also where the rules are not in the checkout."""
     effect = rc.evaluate(["cuda"])
-    traits = {"tensorrt"} if rc.defines("tensorrt") else set()
-    traits |= marked(tree.text("WORKSPACE"), {"local-cccl": "CCCL_"})
+    found = marked(tree.text("WORKSPACE"), {Trait.LOCAL_CCCL: "CCCL_"})
+    if rc.defines("tensorrt"):
+        found.add(Trait.TENSORRT)
     if effect.value("USE_HERMETIC_CC_TOOLCHAIN") == "1":
-        traits.add("compiler-download")
-    return traits | DOWNLOADING if effect.value("HERMETIC_CUDA_VERSION") else traits
+        found.add(Trait.COMPILER_DOWNLOAD)
+    if effect.value("HERMETIC_CUDA_VERSION"):
+        found |= _DOWNLOADING
+    return found
 
 
-def traits(tree: Tree, rc: Rc) -> set[str]:
+def traits(tree: Tree, rc: Rc) -> set[Trait]:
     found = common_traits(tree, rc) | marked(_rule(tree, "rocm_configure.bzl"), _ROCM_RULE)
-    if "cuda-download" in found:
-        # The first downloading rules took two digits only, and said so.
-        two_digits = re.search(
-            r"len\(capability\) == len\(prefix\) \+ 2\b", _rule(tree, "cuda/hermetic/cuda_configure.bzl")
-        )
-        repositories = _rule(tree, "cuda/hermetic/cuda_redist_init_repositories.bzl")
-        found |= {"no-tegra"} if repositories and "tegra" not in repositories and not _pin(tree) else set()
-        found |= set() if two_digits and not _pin(tree) else {"capability-100"}
+    if Trait.CUDA_DOWNLOAD in found:
+        found |= _of_downloading_rules(tree)
     else:
-        found |= {"cuda", "cuda-search"} | marked(_rule(tree, "cuda_configure.bzl"), _SEARCHING_RULE)
-        found |= {"cuda-roots"} if tree.has("third_party/gpus/find_cuda_config.py") else set()
-    found |= {"rocm-clang"} if rc.defines("rocm_clang_local") else set()
+        found |= _of_searching_rules(tree)
+    if rc.defines("rocm_clang_local"):
+        found.add(Trait.ROCM_CLANG)
     if "import pipes" in _rule(tree, "crosstool/clang/bin/crosstool_wrapper_driver_is_not_gcc.tpl"):
-        found.add("wrapper-python2")
+        found.add(Trait.WRAPPER_PYTHON2)
+    return found
+
+
+def _of_downloading_rules(tree: Tree) -> set[Trait]:
+    if _pin(tree):  # the rules are in an archive, and any copy in the tree is stale
+        return {Trait.CAPABILITY_100}
+    found = set()
+    repositories = _rule(tree, "cuda/hermetic/cuda_redist_init_repositories.bzl")
+    if repositories and "tegra" not in repositories:
+        found.add(Trait.NO_TEGRA)
+    # The first downloading rules took two digits only, and said so.
+    if not re.search(r"len\(capability\) == len\(prefix\) \+ 2\b", _rule(tree, "cuda/hermetic/cuda_configure.bzl")):
+        found.add(Trait.CAPABILITY_100)
+    return found
+
+
+def _of_searching_rules(tree: Tree) -> set[Trait]:
+    found = {Trait.CUDA, Trait.CUDA_SEARCH} | marked(_rule(tree, "cuda_configure.bzl"), _SEARCHING_RULE)
+    if tree.has("third_party/gpus/find_cuda_config.py"):
+        found.add(Trait.CUDA_ROOTS)
     return found
 
 
 def downloads(tree: Tree) -> Downloads:
     """The lists that the workspace loads: a tree that pins its rules can still hold a stale copy."""
     pin = _pin(tree)
-    own = "" if pin else _rule(tree, "cuda/hermetic/cuda_redist_versions.bzl")
-    if not own:
+    own_lists = _rule(tree, "cuda/hermetic/cuda_redist_versions.bzl")
+    if pin or not own_lists:
         return pinned_downloads(pin)
-    blocks = (capture(rf"(?s)^{name}_REDIST_JSON_DICT = \{{(.*?)^\}}", own) for name in ("CUDA", "CUDNN"))
-    cuda, cudnn = (tuple(re.findall(r'^    "([\d.]+)": \[', block, re.M)) for block in blocks)
-    return Downloads(cuda, cudnn)
+    return Downloads(_listed_versions(own_lists, "CUDA"), _listed_versions(own_lists, "CUDNN"))
+
+
+def _listed_versions(text: str, name: str) -> tuple[Version, ...]:
+    table = capture(rf"(?s)^{name}_REDIST_JSON_DICT = \{{(.*?)^\}}", text)
+    return tuple(Version(key) for key in re.findall(r'^    "(\d+(?:\.\d+)*)": \[', table, re.M))
 
 
 def pinned_downloads(pin: str) -> Downloads:
-    cuda: list[str] = []
-    cudnn: list[str] = []
-    for entry in table("downloads")["commits"]:
-        cuda += entry["cuda"].split()
-        cudnn += entry["cudnn"].split()
+    """From `downloads.json`, where each commit of the rules adds to the lists of those before it."""
+    cuda: list[Version] = []
+    cudnn: list[Version] = []
+    for entry in read_own_json(f"{os.path.dirname(__file__)}/downloads.json")["commits"]:
+        cuda += map(Version, entry["cuda"].split())
+        cudnn += map(Version, entry["cudnn"].split())
         if pin.startswith(entry["commit"]):
-            return Downloads(tuple(cuda), tuple(cudnn), True, entry["clang"], _SWITCH * entry["switch"])
-    return Downloads(tuple(cuda), tuple(cudnn), False, 0, _SWITCH * bool(pin))
+            return Downloads(tuple(cuda), tuple(cudnn), True, int(entry["clang"]), bool(entry["switch"]))
+    return Downloads(tuple(cuda), tuple(cudnn), certain=False, has_compiler_switch=bool(pin))
 
 
 def rocm_clangs(tree: Tree) -> tuple[str, ...]:
@@ -103,18 +145,21 @@ def _function(text: str, name: str) -> str:
     return text.partition(f"\ndef {name}(")[2].partition("\ndef ")[0]
 
 
-def needs(tree: Tree, found: set[str]) -> tuple[Need, ...]:
-    legacy = re.search(r'(?m)^[^#\n]*third_party/gpus:cuda_configure.bzl"', tree.text("WORKSPACE"))
-    if "cuda-download" not in found or not legacy:
+def defects(tree: Tree, found: Collection[Trait]) -> tuple[Finding, ...]:
+    if Trait.CUDA_DOWNLOAD not in found:
+        return ()
+    if not re.search(r'(?m)^[^#\n]*third_party/gpus:cuda_configure.bzl"', tree.text("WORKSPACE")):
         return ()
     message = "WORKSPACE loads the searching CUDA rule, which lacks targets that this tree needs."
-    return (Need("legacy-cuda-rule", "", message, "Restore WORKSPACE, and choose a toolkit with --cuda-path."),)
+    return (error(Error.LEGACY_CUDA_RULE, message, "Restore WORKSPACE, and choose a toolkit with --cuda-path."),)
 
 
 def _pin(tree: Tree) -> str:
-    files = ("WORKSPACE", "tensorflow/workspace0.bzl", "workspace0.bzl", "workspace3.bzl", "MODULE.bazel")
-    pins = (capture(r'"rules_ml_toolchain-([\w.-]+)"', tree.text(file)) for file in files)
-    return next(filter(None, pins), "")
+    """The commit of rules_ml_toolchain, where the checkout takes its rules from there."""
+    for file in _FILES_THAT_PIN_THE_RULES:
+        if pin := capture(r'"rules_ml_toolchain-([\w.-]+)"', tree.text(file)):
+            return pin
+    return ""
 
 
 def _rule(tree: Tree, name: str) -> str:

@@ -1,28 +1,34 @@
 """PyTorch/XLA. It has no configure step: setup.py reads variables and calls Bazel."""
 
 import os
-from typing import cast
 
-from detectors.host import below, capture
+from detectors.host import below
+from detectors.wheels import TORCH
+from wizard.model.findings import error
+from wizard.model.ids import Error
+from wizard.model.option import AnyOption
+from wizard.model.target import Patch, RequiredFile, Target
+from wizard.model.traits import Trait
+from wizard.options.table import ACCELERATOR, CXX11_ABI, JOBS
 from wizard.targets import rules, tensorflow
-from wizard.targets.target import Need, Patch, Target, Trait
-from wizard.targets.tree import Tree
+from wizard.targets.tree import Tree, version_in
 
 _SUBMODULE = "third_party/tensorflow"
 _SCRIPT = "scripts/apply_patches.sh"
+_TRAITS = frozenset({Trait.PYTHON_PATH, Trait.LINKS_WHEEL, Trait.CXX17, Trait.RUNS_BAZEL_ITSELF})
 # The searching rules of the XLA that Bazel downloads, which are not in the checkout.
 _CUDA = {
-    "cuda",
-    "cuda-search",
-    "cuda-roots",
-    "binutils-prefix",
-    "named-capabilities",
-    "cuda-11.0",
-    "cuda-11.1",
-    "cuda-12",
-    "nvprune",
+    Trait.CUDA,
+    Trait.CUDA_SEARCH,
+    Trait.CUDA_ROOTS,
+    Trait.BINUTILS_PREFIX,
+    Trait.NAMED_CAPABILITIES,
+    Trait.CUDA_11_0,
+    Trait.CUDA_11_1,
+    Trait.CUDA_12,
+    Trait.NVPRUNE,
 }
-_CUDA_OF_2024 = {"nvml", "cudnn-9", "capability-90a", "nvcc-with-clang"}
+_CUDA_OF_2024 = {Trait.NVML, Trait.CUDNN_9, Trait.CAPABILITY_90A, Trait.NVCC_WITH_CLANG}
 
 
 def recognise(tree: Tree) -> bool:
@@ -31,67 +37,73 @@ def recognise(tree: Tree) -> bool:
 
 def read(tree: Tree) -> Target:
     setup = tree.text("setup.py")
-    variables = {"jobs": "BAZEL_JOBS", "cxx11-abi": "CXX_ABI"}
     scripts = setup + tree.text("build_util.py") + tree.text("build_torch_xla_libs.sh")
+    variables: dict[AnyOption, str] = {ACCELERATOR: "XLA_CUDA"}
+    if "BAZEL_JOBS" in scripts:
+        variables[JOBS] = "BAZEL_JOBS"
+    if "CXX_ABI" in scripts:
+        variables[CXX11_ABI] = "CXX_ABI"
     target = Target(
         "torch-xla",
         "PyTorch/XLA",
-        capture(r"""TORCH_XLA_VERSION['"],\s*['"]([\d.]+)""", setup),
+        version_in(r"""TORCH_XLA_VERSION['"],\s*['"]([\d.]+)""", setup),
         tree.root,
         ".bazelrc.user",
         tree.rc(".bazelrc"),
-        frozenset(),
-        {"": "{env} && {python} setup.py bdist_wheel"},
+        _TRAITS,
+        lambda choices: "{env} && {python} setup.py bdist_wheel",
         pythons=tree.pythons(),
         bazel=tree.bazel(),
         command_configs=("cuda",),
-        variables={"accelerator": "XLA_CUDA"} | {option: name for option, name in variables.items() if name in scripts},
-        wheel="torch",
+        variables=variables,
+        framework=TORCH,
     )
-    traits = {"python-path", "links-wheel", "c++17"}
     if tree.has("tf_patches"):
-        return _with_submodule(tree, target, traits)
-    traits |= {"shared-rc", "python-download" if target.pythons else "python-genrules"}
-    if "XLA_CUDA" in scripts and target.rc.defines("cuda"):
-        traits |= _CUDA | (_CUDA_OF_2024 if target.pythons else {"wrapper-python2"})
+        return _with_submodule(tree, target)
+    return _with_downloaded_xla(tree, target, has_cuda="XLA_CUDA" in scripts and target.rc.defines("cuda"))
+
+
+def _with_downloaded_xla(tree: Tree, target: Target, has_cuda: bool) -> Target:
+    traits = {Trait.SHARED_RC, Trait.PYTHON_DOWNLOAD if target.pythons else Trait.PYTHON_GENRULES}
+    if has_cuda:
+        traits |= _CUDA
+        traits |= _CUDA_OF_2024 if target.pythons else {Trait.WRAPPER_PYTHON2}
     parent = os.path.dirname(tree.root)
-    need = Need(
-        "pytorch-tree",
-        f"{parent}/build/lib/libtorch_cpu.so",
+    no_pytorch = error(
+        Error.PYTORCH_TREE,
         f"This release links a built PyTorch tree in {parent}, and a torch from pip is not enough.",
         "Clone this checkout inside a PyTorch checkout, and build PyTorch first: python setup.py develop",
     )
-    return target._replace(traits=cast(frozenset[Trait], frozenset(traits)), needs=(need,))
+    required = RequiredFile(f"{parent}/build/lib/libtorch_cpu.so", no_pytorch)
+    return target._replace(traits=target.traits | traits, required_files=(required,))
 
 
-def _with_submodule(tree: Tree, target: Target, traits: set[str]) -> Target:
+def _with_submodule(tree: Tree, target: Target) -> Target:
     """Up to 2.0, Bazel runs in a TensorFlow submodule that has to be patched by hand."""
     inner = Tree(f"{tree.root}/{_SUBMODULE}")
     parent = os.path.dirname(tree.root)
-    needs = (
-        Need(
-            "submodule-missing",
-            f"{inner.root}/WORKSPACE",
-            f"The submodule {_SUBMODULE} is not checked out.",
-            f"git submodule update --init --recursive, then {_SCRIPT}",
-        ),
-        Need(
-            "pytorch-tree",
-            f"{parent}/torch/csrc",
-            f"This release needs PyTorch's source in {parent}, and a torch from pip is not enough.",
-            "Clone this checkout inside a PyTorch checkout, or export PYTORCH_SOURCE_PATH.",
-            "PYTORCH_SOURCE_PATH",
-        ),
+    no_submodule = error(
+        Error.SUBMODULE_MISSING,
+        f"The submodule {_SUBMODULE} is not checked out.",
+        f"git submodule update --init --recursive, then {_SCRIPT}",
+    )
+    no_pytorch = error(
+        Error.PYTORCH_TREE,
+        f"This release needs PyTorch's source in {parent}, and a torch from pip is not enough.",
+        "Clone this checkout inside a PyTorch checkout, or export PYTORCH_SOURCE_PATH.",
     )
     patches = [Patch(diff, inner.root, _SCRIPT) for diff in below(tree.root, "tf_patches/*.diff")]
     patches += [Patch(diff, parent, _SCRIPT) for diff in below(tree.root, "torch_patches/*.diff")]
     rc = inner.rc(".bazelrc")
-    traits |= {"python-genrules"} | (rules.traits(inner, rc) if tensorflow.recognise(inner) else _CUDA)
+    traits = rules.traits(inner, rc) if tensorflow.recognise(inner) else _CUDA
     return target._replace(
         rc_name=f"{_SUBMODULE}/.tf_configure.bazelrc",
         rc=rc,
-        traits=cast(frozenset[Trait], frozenset(traits - {"rocm", "tensorrt"})),
+        traits=(target.traits | traits | {Trait.PYTHON_GENRULES}) - {Trait.ROCM, Trait.TENSORRT},
         bazel=inner.bazel(),
-        needs=needs,
+        required_files=(
+            RequiredFile(f"{inner.root}/WORKSPACE", no_submodule),
+            RequiredFile(f"{parent}/torch/csrc", no_pytorch, unless="PYTORCH_SOURCE_PATH"),
+        ),
         patches=tuple(patches),
     )

@@ -8,6 +8,8 @@ import os
 import re
 from collections.abc import Iterable
 
+from detectors.host import is_under
+
 _HARMLESS = re.compile(
     r"-(m|O|g|D|U|std=|stdlib=|W(?![lap],))[\w=,.+-]*"
     r"|-f(?!.*(plugin|use-ld|profile|list))[\w=,.+-]*"  # the excluded ones name a file or a program
@@ -33,4 +35,4 @@ def only_harmless(flags: Iterable[str], checkout: str) -> list[str]:
 
 def _names_a_folder_outside(flag: str, checkout: str) -> bool:
     match = _NAMES_A_FOLDER.fullmatch(flag)
-    return match is not None and not f"{os.path.realpath(match[1])}/".startswith(f"{checkout}/")
+    return match is not None and not is_under(os.path.realpath(match[1]), checkout)

@@ -14,9 +14,15 @@ OFFSETOF = """\
 int alignment = offsetof(struct { char c; int m; }, m);
 """
 
+# A clang that is older than the C++ library fails in common containers, and not in the headers alone.
 EXTENSION = """\
 #include <string>
-extern "C" void *PyInit_trial(const char *name) { return new std::string(name); }
+#include <vector>
+extern "C" void *PyInit_trial(const char *name) {
+  std::vector<std::string> names;
+  names.emplace_back(name);
+  return new std::string(names.back());
+}
 """
 
 LOADER = """\
@@ -30,7 +36,7 @@ int main(void) {
 }
 """
 
-MPI = """\
+MPI_PROGRAM = """\
 #include <mpi.h>
 int main(void) { int started; return MPI_Initialized(&started); }
 """

@@ -5,9 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from detectors.host import Host, capture
 from wizard.checks.advice import install
-from wizard.model.choices import HERMETIC, Choices
-from wizard.model.findings import Finding, error, note
+from wizard.model.alternatives import CudaSource
+from wizard.model.choices import DOWNLOADED_CLANG, Choices
+from wizard.model.findings import Finding, error, remark
+from wizard.model.ids import Error, Notice
+from wizard.options.table import CUDA_SOURCE
 from wizard.trials.trial import Outcome
+from wizard.wording import listed
 
 _LONGEST_QUOTE = 300
 _ONLY_A_SUMMARY = re.compile(r"ld returned \d+ exit status|linker command failed")
@@ -15,7 +19,7 @@ _ONLY_A_SUMMARY = re.compile(r"ld returned \d+ exit status|linker command failed
 
 def failures(outcomes: Sequence[Outcome]) -> list[Outcome]:
     """A compiler that cannot do the simplest thing fails the rest for the same reason."""
-    failed = [outcome for outcome in outcomes if outcome.problem]
+    failed = [outcome for outcome in outcomes if not outcome.passed]
     basic = [outcome for outcome in failed if outcome.trial.basic]
     return basic[:1] or failed
 
@@ -24,13 +28,14 @@ def findings(choices: Choices, outcomes: Sequence[Outcome]) -> Iterator[Finding]
     for outcome in failures(outcomes):
         yield error(outcome.trial.id, describe(outcome), _fix(choices, outcome), *outcome.trial.blamed)
     downloaded = []
-    if choices.compiler is HERMETIC:
+    if choices.compiler is DOWNLOADED_CLANG:
         downloaded.append("the compiler")
-    if choices["cuda-source"] == "hermetic":
+    if choices[CUDA_SOURCE] is CudaSource.DOWNLOADED:
         downloaded.append("CUDA")
     if downloaded:
-        message = f"No trial was run with {' or '.join(downloaded)}, which Bazel has yet to download."
-        yield note("trials-not-run", message, "Nothing to do.")
+        yield remark(
+            Notice.TRIALS_NOT_RUN, f"No trial was run with {listed(downloaded, 'or')}, which Bazel has yet to download."
+        )
 
 
 def describe(outcome: Outcome) -> str:
@@ -45,16 +50,20 @@ def describe(outcome: Outcome) -> str:
 
 def _fix(choices: Choices, outcome: Outcome) -> str:
     compiler, id = choices.compiler, outcome.trial.id
-    if id == "cxx-toolchain" and compiler and re.search(r"file not found|cc1plus|cannot find -lstdc", outcome.output):
-        if compiler.family == "gcc":
+    if (
+        id is Error.CXX_TOOLCHAIN
+        and compiler
+        and re.search(r"file not found|cc1plus|cannot find -lstdc", outcome.output)
+    ):
+        if compiler.is_gcc:
             return install(choices, f"g++-{compiler.version.major}", "gcc-c++", f"gxx={compiler.version.major}")
         if major := choices.machine.ask(_selected_gcc, compiler.path):
             return install(choices, f"libstdc++-{major}-dev", "libstdc++-devel", f"gxx={major}")
-    if id == "cxx-toolchain" and "reloc" in outcome.output:
+    if id is Error.CXX_TOOLCHAIN and "reloc" in outcome.output:
         return "The linker is older than the compiler. Name the folder of the matching one with --binutils."
-    if id == "opt-flags":
+    if id is Error.OPT_FLAGS:
         return "Leave that flag out, or use a newer compiler."
-    if id == "mpi-link":
+    if id is Error.MPI_LINK:
         return "Choose another MPI, or repair this one."
     return "Choose tools that go together. `configure-wizard doctor` shows the whole output."
 

@@ -1,19 +1,35 @@
 """The answers that can be offered for an option, each with the reason why it would not fit."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from packaging.version import Version
-
-from detectors.cuda_libraries import KINDS
-from wizard import checks
+from detectors.bazel import Bazel
+from detectors.compilers import Compiler
+from detectors.cuda import Toolkit
+from detectors.cuda_libraries import NCCL_LIBRARY, TENSORRT_LIBRARY, Library
+from detectors.nvml_header import Header
+from detectors.python import Python
+from detectors.registry import AMD_GPUS, COMPILERS, NVIDIA_GPUS, PathDetector
+from detectors.rocm import Rocm
+from detectors.scan import Candidate
+from wizard.checks import bazel, compilers, cuda, gpus, libraries, python, rocm
 from wizard.model import nvidia
+from wizard.model.alternatives import CudaCompiler, CudaSource
 from wizard.model.capabilities import Capability
-from wizard.model.choices import Choices, Cuda
+from wizard.model.choices import DOWNLOADED_CLANG, Choices, Cuda
 from wizard.model.findings import Finding
-from wizard.options import OPTIONS, Option
+from wizard.model.option import AnyOption
+from wizard.model.traits import Trait
+from wizard.options.table import (
+    COMPILER,
+    CUDA_CAPABILITIES,
+    CUDA_SOURCE,
+    CUDA_VERSION,
+    CUDNN_VERSION,
+    PYTHON_VERSION,
+    ROCM_TARGETS,
+)
 from wizard.resolve.cuda_candidates import nvml_for
-from wizard.ui.panels import describe
 
 _AMD_CARDS = {
     "gfx908": "MI100",
@@ -36,91 +52,99 @@ class Answer(NamedTuple):
     objection: str = ""  # why it does not fit
 
 
-def fixed(option: Option) -> list[Answer]:
+def fixed(option: AnyOption) -> list[Answer]:
     """All the answers, for an option that takes no others."""
-    return [Answer(word, word) for word in (("on", "off") if option.kind == "switch" else option.choices)]
+    return [Answer(word, word) for word in option.form.answers]
 
 
-def of(choices: Choices, name: str) -> list[Answer]:
+def of(choices: Choices, option: AnyOption) -> list[Answer]:
     """What an editor lists. Anything else can be typed, where the option is not a plain choice."""
-    target, option = choices.target, OPTIONS[name]
-    if closed := fixed(option):
-        return closed
-    if option.scan:
-        hermetic = [Answer("hermetic", "hermetic", "Bazel downloads clang")] * (
-            name == "compiler" and target.has("compiler-download")
-        )
-        return hermetic + candidates(choices, option.scan)
-    if option.kind == "capabilities":
-        return _gpu_targets(choices)
-    if option.kind == "gfx":
-        return [
-            Answer(gfx, gfx, cards + " (in this machine)" * (gfx in choices.machine.scan("amd-gpus").found))
-            for gfx, cards in _AMD_CARDS.items()
-        ]
-    hermetic_cuda = choices["cuda-source"] == "hermetic"
-    versions = {
-        "python-version": target.pythons,
-        "cuda-version": sorted(target.downloads.cuda, key=Version) if hermetic_cuda else (),
-        "cudnn-version": sorted(target.downloads.cudnn, key=Version) if target.has("cuda-download") else (),
-    }
-    return [Answer(version, version) for version in reversed(versions.get(name, ()))]
+    if option.form.answers:
+        return fixed(option)
+    if option is COMPILER and choices.target.has(Trait.COMPILER_DOWNLOAD):
+        downloaded = Answer(DOWNLOADED_CLANG.path, DOWNLOADED_CLANG.path, "Bazel downloads clang")
+        return [downloaded, *candidates(choices, COMPILERS)]
+    if option.detector:
+        return candidates(choices, option.detector)
+    if option is CUDA_CAPABILITIES:
+        return _nvidia_targets(choices)
+    if option is ROCM_TARGETS:
+        seen = choices.machine.scan(AMD_GPUS).found
+        return [Answer(gfx, gfx, _cards(cards, gfx in seen)) for gfx, cards in _AMD_CARDS.items()]
+    return [Answer(str(version), str(version)) for version in reversed(_versions(choices, option))]
 
 
-def candidates(choices: Choices, scan: str) -> list[Answer]:
-    return [
-        Answer(
-            found.path,
-            describe(scan, found),
-            getattr(found, "how", ""),
-            _worst(choices, _objections(choices, scan, found)).replace(f" in {found.path}", ""),
-        )
-        for found in choices.machine.scan(scan).found
-    ]
+def candidates(choices: Choices, detector: PathDetector[Candidate]) -> list[Answer]:
+    answers = []
+    for found in choices.machine.scan(detector).found:
+        objection = _worst(choices, _objections(choices, found)).replace(f" in {found.path}", "")
+        answers.append(Answer(found.path, found.label, str(found.how), objection))
+    return answers
 
 
-def _gpu_targets(choices: Choices) -> list[Answer]:
+def _versions(choices: Choices, option: AnyOption) -> Sequence[object]:
+    """Oldest first."""
+    target = choices.target
+    if option is PYTHON_VERSION:
+        return target.pythons
+    if option is CUDA_VERSION and choices[CUDA_SOURCE] is CudaSource.DOWNLOADED:
+        return sorted(target.downloads.cuda)
+    if option is CUDNN_VERSION and target.has(Trait.CUDA_DOWNLOAD):
+        return sorted(target.downloads.cudnn)
+    return ()
+
+
+def _nvidia_targets(choices: Choices) -> list[Answer]:
     """Those of this machine first, then those that can be compiled, the newest first."""
-    seen, cuda = {gpu.capability for gpu in choices.machine.scan("gpus").found}, choices.cuda
-    ranked = []
-    for number, facts in nvidia.capabilities().items():
+    seen = {gpu.capability for gpu in choices.machine.scan(NVIDIA_GPUS).found}
+    ranked = {}
+    for number, generation in nvidia.gpu_generations().items():
         item = Capability(number)
-        unfit = bool(cuda and checks.gpus.obstacle(choices, cuda, choices.compiler, item))
-        remark = facts["cards"] + " (in this machine)" * (number in seen)
-        ranked.append(
-            (
-                (number not in seen, unfit, -number),
-                Answer(item.dotted, item.dotted, remark, "needs other tools" * unfit),
-            )
+        fits = not choices.cuda or gpus.can_build_for(choices.target, choices.cuda, choices.compiler, item)
+        answer = Answer(
+            item.dotted, item.dotted, _cards(generation.cards, number in seen), "" if fits else "needs other tools"
         )
-    return [answer for _, answer in sorted(ranked)]
+        ranked[number in seen, fits, number] = answer
+    return [ranked[rank] for rank in sorted(ranked, reverse=True)]
+
+
+def _cards(cards: str, is_seen: bool) -> str:
+    return f"{cards} (in this machine)" if is_seen else cards
 
 
 def _worst(choices: Choices, findings: Iterable[Finding]) -> str:
-    serious = [finding for finding in findings if finding.severity != "note" and choices.heeds(finding.id)]
-    return min(serious, key=lambda finding: finding.severity).message if serious else ""
+    problems = [finding for finding in findings if finding.is_problem and finding.id not in choices.ignored]
+    return min(problems, key=lambda finding: finding.severity.order).message if problems else ""
 
 
-def _objections(choices: Choices, scan: str, found: Any) -> Iterable[Finding]:
-    cuda = choices.cuda
-    if scan == "cuda" and choices.target.has("cuda"):
-        other = Cuda(
-            str(found.version), found, nvml_for(choices.machine, found), capabilities=cuda.capabilities if cuda else ()
-        )
-        return checks.cuda.toolkit_fit(choices, other)
-    if scan == "compilers":
-        return checks.compilers.fit(
-            choices, found, cuda and cuda._replace(compiler="nvcc" if found.family == "gcc" else cuda.compiler)
-        )
-    if scan == "nvml" and cuda and cuda.toolkit:
-        return checks.cuda.nvml_fit(choices, cuda._replace(nvml=found))
-    if scan == "cudnn" and cuda:
-        return checks.libraries.cudnn_fit(choices, cuda._replace(cudnn=found, cudnn_version=str(found.version)))
-    if scan in KINDS:
-        return checks.libraries.fit(choices, scan, found, cuda)
-    rules: dict[str, Callable[..., Iterable[Finding]]] = {
-        "python": checks.python.fit,
-        "rocm": checks.rocm.fit,
-        "bazel": checks.bazel.fit,
-    }
-    return rules[scan](choices, found) if scan in rules else ()
+def _objections(choices: Choices, found: Candidate) -> Iterable[Finding]:
+    """What the checks would say if a candidate took the place of what is chosen."""
+    chosen = choices.cuda
+    if isinstance(found, Python):
+        return python.fit(choices, found)
+    if isinstance(found, Rocm):
+        return rocm.fit(choices, found)
+    if isinstance(found, Bazel):
+        return bazel.fit(choices, found)
+    if isinstance(found, Compiler):
+        if chosen and found.is_gcc:
+            chosen = chosen._replace(compiler=CudaCompiler.NVCC)
+        return compilers.fit(choices, found, chosen)
+    if isinstance(found, Toolkit) and choices.target.has(Trait.CUDA):
+        other = Cuda(found.version, found, nvml_for(choices.machine, found))
+        return cuda.toolkit_fit(choices, other._replace(capabilities=chosen.capabilities if chosen else ()))
+    if isinstance(found, Header) and choices.toolkit:
+        return cuda.nvml_fit(choices, choices.toolkit, found)
+    if isinstance(found, Library):
+        return _library_objections(choices, found)
+    return ()
+
+
+def _library_objections(choices: Choices, library: Library) -> Iterable[Finding]:
+    if library.kind is NCCL_LIBRARY:
+        return libraries.nccl_fit(choices, library)
+    if library.kind is TENSORRT_LIBRARY:
+        return libraries.tensorrt_fit(choices, library)
+    if choices.cuda:
+        return libraries.cudnn_fit(choices, choices.cuda._replace(cudnn=library, cudnn_version=library.version))
+    return ()

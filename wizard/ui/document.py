@@ -1,62 +1,111 @@
 """The JSON document."""
 
 import json
-from typing import Any
 
-from wizard.model.machine import SCANS
+from detectors.registry import (
+    AMD_GPUS,
+    BAZELS,
+    COMPILERS,
+    CUDNN_COPIES,
+    DETECTORS,
+    MPI_INSTALLS,
+    NCCL_COPIES,
+    NVIDIA_GPUS,
+    NVML_HEADERS,
+    PYTHONS,
+    ROCM_INSTALLS,
+    TENSORRT_COPIES,
+    TOOLKITS,
+    PathDetector,
+)
+from detectors.scan import Candidate
+from wizard.model.capabilities import Capability
+from wizard.model.choices import Choices
+from wizard.model.findings import Finding, Severity
+from wizard.model.workaround import Workaround
 from wizard.output.write import Written
 from wizard.pipeline import Report, Session
 from wizard.ui import answers, text
 
-FORMAT = 1
-_LISTED = ("python", "cuda", "nvml", "rocm", "mpi", "cudnn", "nccl", "tensorrt", "compilers", "bazel")
+_FORMAT = 1
+_LISTED = (
+    PYTHONS,
+    TOOLKITS,
+    NVML_HEADERS,
+    ROCM_INSTALLS,
+    MPI_INSTALLS,
+    CUDNN_COPIES,
+    NCCL_COPIES,
+    TENSORRT_COPIES,
+    COMPILERS,
+    BAZELS,
+)
 
 
 def render(session: Session, report: Report, written: Written | None) -> str:
-    choices, machine = report.choices, session.machine
-    machine.start(SCANS)
-    detected: dict[str, list[Any]] = {
-        scan: [
-            {
-                "path": answer.text,
-                "version": str(found.version or ""),
-                "name": answer.label,
-                "how": answer.remark,
-                "objection": answer.objection,
-            }
-            for found, answer in zip(machine.scan(scan).found, answers.candidates(choices, scan), strict=True)
-        ]
-        for scan in _LISTED
-    }
-    detected["gpus"] = [
-        gpu._asdict() | {"capability": f"{gpu.capability / 10:.1f}"} for gpu in machine.scan("gpus").found
-    ]
-    detected["amd-gpus"] = list(machine.scan("amd-gpus").found)
+    choices, machine, target = report.choices, session.machine, session.target
+    machine.start(*DETECTORS)
+    problems = {detector.name: machine.scan(detector).problems for detector in DETECTORS}
+    changed = written.changed if written else []
     document = {
-        "format": FORMAT,
-        "target": {
-            "project": session.target.project,
-            "version": session.target.version,
-            "tested": dict(session.target.tested),
+        "format": _FORMAT,
+        "target": {"project": target.project, "version": str(target.version or ""), "tested": target.tested.as_text()},
+        "detected": _detected(choices),
+        "problems": {name: found for name, found in problems.items() if found},
+        "options": {
+            option.name: {"value": value.text, "origin": value.origin.value} for option, value in choices.values.items()
         },
-        "detected": detected,
-        "problems": {scan: problems for scan in SCANS if (problems := machine.scan(scan).problems)},
-        "options": {name: {"value": value.text, "origin": value.origin} for name, value in choices.values.items()},
-        "findings": [
-            {
-                "id": f.id,
-                "severity": f.severity,
-                "message": f.message,
-                "fix": f.fix,
-                "flags": text.change_flags(f.change),
-            }
-            for f in report.findings
-        ],
+        "findings": [*map(_finding, report.findings), *map(_workaround, report.workarounds)],
         "files": [
-            {"path": path, "content": content, "written": bool(written and path in written.changed)}
-            for path, content in report.files.items()
+            {"path": path, "content": content, "written": path in changed}
+            for path, content in report.plan.files.items()
         ],
         "backup": written.backup if written else "",
-        "build_command": report.command,
+        "build_command": report.plan.command,
     }
     return json.dumps(document, indent=2)
+
+
+def _detected(choices: Choices) -> dict[str, object]:
+    machine = choices.machine
+    detected: dict[str, object] = {detector.name: _candidates(choices, detector) for detector in _LISTED}
+    detected[NVIDIA_GPUS.name] = [
+        gpu._asdict() | {"capability": Capability(gpu.capability).dotted} for gpu in machine.scan(NVIDIA_GPUS).found
+    ]
+    detected[AMD_GPUS.name] = machine.scan(AMD_GPUS).found
+    return detected
+
+
+def _candidates(choices: Choices, detector: PathDetector[Candidate]) -> list[dict[str, str]]:
+    pairs = zip(choices.machine.scan(detector).found, answers.candidates(choices, detector), strict=True)
+    return [
+        {
+            "path": found.path,
+            "version": str(found.version or ""),
+            "name": found.label,
+            "how": str(found.how),
+            "objection": answer.objection,
+        }
+        for found, answer in pairs
+    ]
+
+
+def _finding(finding: Finding) -> dict[str, str]:
+    return {
+        "id": str(finding.id),
+        "severity": str(finding.severity),
+        "message": finding.message,
+        "fix": finding.fix,
+        "flags": text.as_flags(finding.change),
+    }
+
+
+def _workaround(workaround: Workaround) -> dict[str, str]:
+    """In this format, workarounds stand among the notes."""
+    return {
+        "id": str(workaround.id),
+        "severity": str(Severity.NOTE),
+        "message": workaround.message,
+        "fix": workaround.how_to_turn_off,
+        "flags": "",
+    }

@@ -1,92 +1,127 @@
 """The choices as line-by-line questions."""
 
 import textwrap
-from typing import Any
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from typing import TypeVar
 
 import questionary
-from questionary import Choice
 
 from wizard.inputs.layers import Layer
-from wizard.options import OPTIONS
+from wizard.model.ids import Error
+from wizard.model.option import AnyOption, Shape
+from wizard.options.table import OPTIONS
 from wizard.pipeline import Report, Session
 from wizard.ui import answers, editing, rows, text
+from wizard.ui.answers import Answer
+from wizard.ui.style import Look, Style, printable, tilde
 
-_TYPE = "\0type"
+T = TypeVar("T")
 
 
-def ask(session: Session, style: text.Style) -> Report:
+class _Step(Enum):
+    WRITE = "Write the files"
+    CHANGE = "Change an option"
+    LEAVE = "Leave without writing"
+
+
+def ask(session: Session, style: Style) -> Report:
     """Raises KeyboardInterrupt if the user leaves."""
-    print(
-        style("strong", text.tilde(text.title(session)))
-        + "\nEnter keeps the value shown. Ctrl-C leaves, and writes nothing."
-    )
+    print(style(Look.STRONG, tilde(text.title(session))))
+    print("Enter keeps the value shown. Ctrl-C leaves, and writes nothing.")
     edits: list[Layer] = []
     report = session.evaluate(with_trials=False)
-    for name, option in OPTIONS.items():
-        if not option.advanced and name in report.choices.values and (found := _question(session, edits, report, name)):
-            edits.append(found)
+    for option in OPTIONS:
+        if option.facts.advanced or not report.choices.applies(option):
+            continue
+        if edit := _question(session, edits, report, option):
+            edits.append(edit)
             report = session.evaluate(edits, with_trials=False)
+    return _until_agreed(session, edits, style)
+
+
+def _until_agreed(session: Session, edits: list[Layer], style: Style) -> Report:
     while True:
         report = session.evaluate(edits)
-        print("\n".join(["", *text.summary(report, style), "", *text.findings(report.findings, style)]))
-        blocked = session.blocks(report)
-        menu = [] if blocked else [Choice("Write the files", "write")]
-        menu += [
-            Choice(text.printable(f"Use {text.change_flags(f.change)}"), f.change) for f in report.findings if f.change
-        ]
-        step = _select(
-            "What next?", [*menu, Choice("Change an option", "change"), Choice("Leave without writing", "leave")]
-        )
-        if step == "write":
+        print("\n".join(["", *text.summary(report, style), "", *text.remarks(report, style)]))
+        step = _select("What next?", _menu(session, report))
+        if step is _Step.WRITE:
             return report
-        if step == "leave":
+        if step is _Step.LEAVE:
             raise KeyboardInterrupt
-        if step == "change":
-            open_rows = [row for row in rows.of(report).values() if not row.locked]
-            name = _select(
-                "Which?",
-                [Choice(text.printable(f"{row.option.label}: {row.shown}"), row.option.name) for row in open_rows],
-            )
-            edits += filter(None, [_question(session, edits, report, name)])
-        else:
-            edits.append(editing.mend(step))
+        if isinstance(step, Layer):
+            edits.append(step)
+            continue
+        open_rows = [row for row in rows.of(report).values() if not row.locked]
+        option = _select("Which?", [(printable(f"{row.option.label}: {row.shown}"), row.option) for row in open_rows])
+        if edit := _question(session, edits, report, option):
+            edits.append(edit)
 
 
-def _title(answer: answers.Answer) -> str:
-    parts = [answer.label, answer.text * (answer.text != answer.label), answer.remark and f"({answer.remark})"]
-    lines = [
-        "  ".join(filter(None, parts)),
-        *textwrap.wrap(text.tilde(answer.objection), 72, initial_indent="Does not fit: "),
-    ]
-    return "\n     ".join(text.printable(text.tilde(line)) for line in lines)
+def _menu(session: Session, report: Report) -> Iterator[tuple[str, _Step | Layer]]:
+    if not session.blocks(report):
+        yield _Step.WRITE.value, _Step.WRITE
+    for finding in report.findings:
+        if finding.change:
+            yield printable(f"Use {text.as_flags(finding.change)}"), editing.edit(finding.change)
+    yield _Step.CHANGE.value, _Step.CHANGE
+    yield _Step.LEAVE.value, _Step.LEAVE
 
 
-def _select(message: str, choices: list[Choice], default: str | None = None) -> Any:
-    return questionary.select(message, choices, default=default, instruction=" ").unsafe_ask()
-
-
-def _question(session: Session, edits: list[Layer], report: Report, name: str) -> Layer | None:
+def _question(session: Session, edits: list[Layer], report: Report, option: AnyOption) -> Layer | None:
     """None if the value is kept, which does not make it a choice."""
-    option, now = OPTIONS[name], report.choices[name]
-    offered = [] if option.kind in ("capabilities", "gfx") else answers.of(report.choices, name)
-    answer = _TYPE
-    if offered:
-        choices = [Choice(_title(one), one.text) for one in offered]
-        if now not in [one.text for one in offered]:
-            choices.insert(0, Choice(text.printable(rows.of(report)[name].shown), now))
-        closed = answers.fixed(option)
-        answer = _select(f"{option.label}:", choices + [Choice("Type another", _TYPE)] * (not closed), now)
-    if answer == _TYPE:
+    now = report.choices.text(option)
+    answer = _pick(report, option)
+    if answer is None:
+        answer = _type(session, edits, option, now)
+    if answer == now:
+        return None
+    value = editing.accept(session, option, answer)
+    return None if value.text == now else editing.edit({option: value})
 
-        def verdict(typed: str) -> bool | str:
-            try:
-                found = editing.objections(session, edits, name, editing.accept(session, name, typed))
-            except ValueError as reason:
-                return typed == now or text.printable(str(reason))
-            wrong = [finding.message for finding in found if finding.id == "wrong-path" and typed != now]
-            return text.printable(wrong[0]) if wrong else True
 
-        prompt = questionary.path if option.kind in ("path", "program") else questionary.text
-        typed = prompt(f"{option.label}:", default=now, validate=verdict, validate_while_typing=False).unsafe_ask()
-        answer = now if typed == now else editing.accept(session, name, typed)
-    return None if answer == now else editing.edit(name, answer)
+def _pick(report: Report, option: AnyOption) -> str | None:
+    """None if there is nothing to pick from, or the user wants to type."""
+    now = report.choices.text(option)
+    offered = [] if option.form.shape is Shape.GPU_LIST else answers.of(report.choices, option)
+    if not offered:
+        return None
+    entries: list[tuple[str, str | None]] = [(_title(one), one.text) for one in offered]
+    texts = [one.text for one in offered]
+    if now not in texts:
+        entries.insert(0, (printable(rows.of(report)[option].shown), now))
+    if not option.form.answers:
+        entries.append(("Type another", None))
+    return _select(f"{option.label}:", entries, texts.index(now) if now in texts else 0)
+
+
+def _type(session: Session, edits: list[Layer], option: AnyOption, now: str) -> str:
+    def verdict(typed: str) -> bool | str:
+        if typed == now:
+            return True
+        try:
+            found = editing.objections(session, edits, option, editing.accept(session, option, typed))
+        except ValueError as reason:
+            return printable(str(reason))
+        wrong_paths = [finding.message for finding in found if finding.id is Error.WRONG_PATH]
+        return printable(wrong_paths[0]) if wrong_paths else True
+
+    prompt = questionary.path if option.form.shape in (Shape.PATH, Shape.PROGRAM) else questionary.text
+    return str(prompt(f"{option.label}:", default=now, validate=verdict, validate_while_typing=False).unsafe_ask())
+
+
+def _title(answer: Answer) -> str:
+    parts = [answer.label]
+    if answer.text != answer.label:
+        parts.append(answer.text)
+    if answer.remark:
+        parts.append(f"({answer.remark})")
+    lines = ["  ".join(parts), *textwrap.wrap(tilde(answer.objection), 72, initial_indent="Does not fit: ")]
+    return "\n     ".join(printable(tilde(line)) for line in lines)
+
+
+def _select(message: str, entries: Iterable[tuple[str, T]], default: int = 0) -> T:
+    titles, results = zip(*entries, strict=True)
+    choices = [questionary.Choice(title, index) for index, title in enumerate(titles)]
+    picked: T = results[questionary.select(message, choices, choices[default], instruction=" ").unsafe_ask()]
+    return picked

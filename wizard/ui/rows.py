@@ -1,58 +1,71 @@
 """Each option as a row."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from wizard.checks.cuda import OWN_HEADER
-from wizard.inputs.layers import Value
+from wizard.model.alternatives import Goal
+from wizard.model.choices import Choices
 from wizard.model.findings import Finding
-from wizard.options import OPTIONS, Option
+from wizard.model.option import AnyOption, Value
+from wizard.model.traits import Trait
+from wizard.model.workaround import Workaround
+from wizard.options.table import COMPILER, CUDNN_PATH, NCCL_PATH, NVML_HEADER, OPTIONS
 from wizard.pipeline import Report
 
 
-class Row(NamedTuple):
-    option: Option
+class OptionRow(NamedTuple):
+    option: AnyOption
     value: Value
     shown: str
     locked: str  # why it does not apply
-    findings: list[Finding]
+    findings: Sequence[Finding] = ()
+    workarounds: Sequence[Workaround] = ()
 
     @property
-    def notable(self) -> bool:
+    def is_notable(self) -> bool:
         """Worth a line in a short summary."""
-        plain = self.option.advanced or self.value.text in ("", "off", "wheel")
-        return not self.locked and (self.value.chosen or not plain)
+        if self.locked:
+            return False
+        is_usual = not self.value.is_set or self.value.content is Goal.WHEEL
+        return self.value.chosen or not (is_usual or self.option.facts.advanced)
 
 
-def of(report: Report) -> dict[str, Row]:
+def of(report: Report) -> dict[AnyOption, OptionRow]:
     choices = report.choices
-    blamed: dict[str, list[Finding]] = {}
+    findings: dict[AnyOption | None, list[Finding]] = {}
     for finding in report.findings:
-        # A finding stands at the row that its fix changes.
-        applying = [name for name in finding.options if name in choices.values]
-        applying.sort(key=lambda name: finding.severity == "note" or name not in finding.change)
-        blamed.setdefault(applying[0] if applying else "", []).append(finding)
+        findings.setdefault(_row_of(finding, choices), []).append(finding)
+    workarounds = report.workarounds
     return {
-        name: Row(
+        option: OptionRow(
             option,
-            choices.values.get(name, Value("", "")),
-            _shown(report, name),
-            choices.locked.get(name, ""),
-            blamed.get(name, []),
+            choices.value(option),
+            _shown(choices, option),
+            choices.locked.get(option, ""),
+            findings.get(option, ()),
+            [workaround for workaround in workarounds if workaround.option is option],
         )
-        for name, option in OPTIONS.items()
+        for option in OPTIONS
     }
 
 
-def _shown(report: Report, name: str) -> str:
-    choices = report.choices
-    if name in choices.locked:
+def _row_of(finding: Finding, choices: Choices) -> AnyOption | None:
+    """A finding stands at the row that its fix changes, or else at the first that it blames."""
+    applying = [option for option in finding.options if choices.applies(option)]
+    changed = [option for option in applying if option in finding.change]
+    return next(iter(changed or applying), None)
+
+
+def _shown(choices: Choices, option: AnyOption) -> str:
+    text = choices.text(option)
+    if option in choices.locked:
         return "–"
-    if name == "compiler" and (compiler := choices.compiler):
-        return f"{compiler}, {'downloaded' if choices[name] == 'hermetic' else choices[name]}"
-    if name == "nvml-header" and choices.cuda and choices.cuda.nvml and choices.cuda.nvml.how == OWN_HEADER:
+    if option is COMPILER and choices.compiler:
+        return f"{choices.compiler}, {text if choices.compiler.is_local else 'downloaded'}"
+    if option is NVML_HEADER and choices.cuda and choices.cuda.nvml and choices.cuda.nvml.is_in_toolkit:
         return "in the toolkit"
-    if choices[name].strip():
-        return choices[name]
-    if name in ("cudnn-path", "nccl-path") and (name == "nccl-path" or choices.target.has("cuda-download")):
+    if text.strip():
+        return text
+    if option is NCCL_PATH or (option is CUDNN_PATH and choices.target.has(Trait.CUDA_DOWNLOAD)):
         return "downloaded"
-    return "not found" if OPTIONS[name].scan else "none"
+    return "not found" if option.detector else "none"

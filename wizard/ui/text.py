@@ -3,109 +3,84 @@
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, TextIO
+from collections.abc import Iterator
 
-from wizard.model.findings import Finding
-from wizard.options import OPTIONS
+from detectors.host import is_under
+from wizard.inputs.layers import Values
+from wizard.options.table import ACCELERATOR
 from wizard.output.write import Written
 from wizard.pipeline import Report, Session
 from wizard.ui import rows
+from wizard.ui.style import SEVERITY_LOOKS, Look, Style, printable
+from wizard.wording import counted
 
-GLYPHS = {"error": "✗", "warning": "!", "note": "·"}
-_CODES = {"error": "31", "warning": "33", "note": "36", "good": "32", "strong": "1", "faint": "2"}
-
-
-class Style(NamedTuple):
-    coloured: bool = False
-    width: int = 0  # of the terminal, if it is one
-
-    @classmethod
-    def of(cls, stream: TextIO, env: Mapping[str, str]) -> "Style":
-        if not stream.isatty():
-            return cls()
-        return cls(not env.get("NO_COLOR") and env.get("TERM") != "dumb", os.get_terminal_size(stream.fileno()).columns)
-
-    def flow(self, text: str, taken: int) -> str:
-        """Breaks prose at spaces, on a terminal only. `taken` is the width of what stands before it."""
-        if not self.width or taken + len(text) <= self.width:
-            return printable(text)
-        import textwrap
-
-        lines = textwrap.wrap(
-            printable(text),
-            self.width,
-            initial_indent=" " * taken,
-            subsequent_indent="    ",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-        return "\n".join(lines)[taken:]
-
-    def __call__(self, kind: str, text: str) -> str:
-        text = printable(text)
-        return f"\x1b[{_CODES[kind]}m{text}\x1b[0m" if self.coloured and kind else text
+_WIDEST_VALUE = 44
 
 
-def printable(text: str) -> str:
-    """Paths and tool output must not steer the terminal."""
-    return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
-
-
-def tilde(text: str) -> str:
-    home = os.environ.get("HOME", "").rstrip("/")
-    return re.sub(rf"(?<![\w/.-]){re.escape(home)}/", "~/", text) if home else text
-
-
-def change_flags(change: Mapping[str, str]) -> str:
-    words = shlex.join(word for name, text in change.items() for word in OPTIONS[name].flag(text))
+def as_flags(values: Values) -> str:
+    """The arguments that choose some values, for a shell."""
+    words = shlex.join(word for option, value in values.items() for word in option.arguments(value))
     return re.sub("[\udc80-\udcff]", lambda byte: f"'$'\\x{ord(byte[0]) & 0xFF:x}''", words)  # bytes that are not UTF-8
 
 
 def title(session: Session) -> str:
     target = session.target
-    return f"{target.title}, {f'in {target.root}' if target.root else 'built in: there is no checkout'}"
+    if not target.root:
+        return f"{target.title}, built in: there is no checkout"
+    return f"{target.title}, in {target.root}"
 
 
 def heading(session: Session, style: Style) -> list[str]:
-    tested = ", ".join(f"{name} {value}" for name, value in session.target.tested.items())
-    tested = tested.replace("compiler ", "")
-    return [style("strong", title(session)), *[style("faint", f"Tested upstream with {tested}")] * bool(tested)]
+    lines = [style(Look.STRONG, title(session))]
+    if tested := session.target.tested.as_text():
+        # The compiler's row has its own name in it.
+        parts = [version if name == "compiler" else f"{name} {version}" for name, version in tested.items()]
+        lines.append(style(Look.FAINT, f"Tested upstream with {', '.join(parts)}"))
+    return lines
 
 
 def summary(report: Report, style: Style) -> Iterator[str]:
-    shown = [row for row in rows.of(report).values() if row.notable]
-    label = max(len(row.option.label) for row in shown)
-    value = min(max(len(row.shown) for row in shown), 44)
+    shown = [row for row in rows.of(report).values() if row.is_notable]
+    label_width = max(len(row.option.label) for row in shown)
+    value_width = min(max(len(row.shown) for row in shown), _WIDEST_VALUE)
     for row in shown:
-        origin = (
-            f"{row.value.origin}: {row.value.source}"
-            if row.option.name == "accelerator" and not row.value.chosen
-            else row.value.origin
-        )
-        yield f"  {row.option.label:{label}}  {printable(row.shown):{value}}  {style('faint', origin)}"
+        origin = row.value.origin.value
+        if row.option is ACCELERATOR and not row.value.chosen:
+            origin += f": {row.value.source}"
+        yield f"  {row.option.label:{label_width}}  {printable(row.shown):{value_width}}  {style(Look.FAINT, origin)}"
 
 
-def findings(found: Iterable[Finding], style: Style) -> Iterator[str]:
-    for finding in found:
-        message = style.flow(finding.message, len(finding.severity + finding.id) + 4)
-        yield f"{style(finding.severity, finding.severity)} {style('faint', f'[{finding.id}]')} {message}"
+def remarks(report: Report, style: Style) -> Iterator[str]:
+    """The findings, and then what the wizard has done about other things."""
+    for finding in report.findings:
+        severity, id = str(finding.severity), f"[{finding.id}]"
+        message = style.flow(finding.message, len(f"{severity} {id} "))
+        yield f"{style(SEVERITY_LOOKS[finding.severity], severity)} {style(Look.FAINT, id)} {message}"
         if finding.has_advice:
             yield f"    Fix: {printable(finding.fix)}"
         if finding.change:
-            yield f"    Use: {style('strong', change_flags(finding.change))}"
+            yield f"    Use: {style(Look.STRONG, as_flags(finding.change))}"
+    for workaround in report.workarounds:
+        id = f"[{workaround.id}]"
+        message = style.flow(workaround.message, len(f"Fixed for you: {id} "))
+        yield f"{style(Look.GOOD, 'Fixed for you:')} {style(Look.FAINT, id)} {message}"
+        if workaround.other_way:
+            yield f"    {workaround.other_way}"
 
 
 def headless_command(session: Session, report: Report) -> str:
     """The command that gives the same files."""
-    setup = session.setup
+    setup, target = session.setup, session.target
     words = ["configure-wizard", "--headless", "--fresh"]
-    if not setup.target.root:
-        words.append(f"--target={setup.target.project}-{setup.target.version}")
-    elif not f"{setup.place.folder}/".startswith(f"{setup.target.root}/"):
-        words.append(f"--workspace={setup.target.root}")
-    words += [f"--output={setup.output}"] * (setup.output != (setup.target.root or setup.place.folder))
-    return f"{shlex.join(words + ['--force'] * setup.force)} {change_flags(report.choices.chosen)}".strip()
+    if not target.root:
+        words.append(f"--target={target.release}")
+    elif not is_under(setup.context.folder, target.root):
+        words.append(f"--workspace={target.root}")
+    if setup.output != (target.root or setup.context.folder):
+        words.append(f"--output={setup.output}")
+    if setup.force:
+        words.append("--force")
+    return f"{shlex.join(words)} {as_flags(report.choices.chosen)}".strip()
 
 
 def another_try(session: Session, report: Report) -> str:
@@ -113,28 +88,39 @@ def another_try(session: Session, report: Report) -> str:
 
 
 def outcome(session: Session, report: Report, written: Written | None, dry_run: bool, style: Style) -> str:
-    here = session.setup.place.folder
-
-    def short(path: str) -> str:
-        return printable(os.path.relpath(path, here) if path.startswith(f"{here}/") else path)
-
     lines = [*heading(session, style), *summary(report, style), ""]
-    lines += [*findings(report.findings, style), ""] if report.findings else []
-    for path, content in report.files.items() if dry_run else ():
-        lines += [style("strong", f"--- {short(path)}"), *map(printable, content.splitlines()), ""]
+    if said := list(remarks(report, style)):
+        lines += [*said, ""]
+    if dry_run:
+        for path, content in report.plan.files.items():
+            lines += [style(Look.STRONG, f"--- {short_path(session, path)}"), *map(printable, content.splitlines()), ""]
     if session.blocks(report):
-        count = len(report.errors)
-        lines.append(style("error", f"{count} error{'s' * (count > 1)}. Nothing was written."))
+        lines.append(style(Look.ERROR, f"{counted(len(report.errors), 'error')}. Nothing was written."))
         return "\n".join(lines)
+
     if written:
-        for path in dict.fromkeys([*report.files, *written.changed]):
-            verb = "Unchanged" if path not in written.changed else "Wrote" if os.path.lexists(path) else "Removed"
-            lines.append(f"{style('good', f'{verb:9}')} {short(path)}")
-        lines += [f"{'Backup':9} {short(written.backup)}"] if written.backup else []
+        lines += _written_files(session, report, written, style)
     else:
         lines.append("Nothing was written: this is a dry run.")
     if session.setup.interactive:
         lines += ["", "The same again, with no questions:", f"  {printable(headless_command(session, report))}"]
     root = session.target.root
-    where = "" if root == here else f" in {root or 'the checkout'}"
-    return "\n".join([*lines, "", f"Build{printable(where)} with:", f"  {style('strong', report.command)}"])
+    where = "" if root == session.setup.context.folder else f" in {root or 'the checkout'}"
+    return "\n".join([*lines, "", f"Build{printable(where)} with:", f"  {style(Look.STRONG, report.plan.command)}"])
+
+
+def short_path(session: Session, path: str) -> str:
+    return printable(path.removeprefix(f"{session.setup.context.folder}/"))
+
+
+def _written_files(session: Session, report: Report, written: Written, style: Style) -> Iterator[str]:
+    for path in dict.fromkeys([*report.plan.files, *written.changed]):
+        if path not in written.changed:
+            verb = "Unchanged"
+        elif os.path.lexists(path):
+            verb = "Wrote"
+        else:
+            verb = "Removed"
+        yield f"{style(Look.GOOD, f'{verb:9}')} {short_path(session, path)}"
+    if written.backup:
+        yield f"{'Backup':9} {short_path(session, written.backup)}"

@@ -4,15 +4,19 @@ import asyncio
 import contextlib
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from textual import events
 from textual.app import App
+from textual.dom import DOMNode
+from textual.notifications import SeverityLevel
 
 from wizard.errors import Refusal
-from wizard.ui.text import printable, tilde
+from wizard.ui.style import printable, tilde
 
 T = TypeVar("T")
+Result = TypeVar("Result")
 _WAYS_OUT = ("escape", "ctrl+c", "ctrl+q")
 
 
@@ -28,32 +32,34 @@ class Responsive(App[T]):
         return self._working > 0
 
     def background(
-        self, work: Callable[[], Any], then: Callable[[Any], object], refused: Callable[[], object] = tuple
+        self, work: Callable[[], Result], then: Callable[[Result], object], refused: Callable[[], object] | None = None
     ) -> None:
         """In a daemon thread and not a worker, which Textual would wait for on exit even if a probe hangs."""
 
-        def finish(result: Any) -> None:
+        def finish(result: Result) -> None:
             self._working -= 1
-            if isinstance(result, Refusal):
-                self.tell(str(result), "error")
+            then(result)
+
+        def fail(error: Exception) -> None:
+            self._working -= 1
+            if not isinstance(error, Refusal):
+                raise error
+            self.tell(str(error), "error")
+            if refused:
                 refused()
-            elif isinstance(result, Exception):
-                raise result
-            else:
-                then(result)
 
         def run() -> None:
             try:
-                result = work()
+                report_back = partial(finish, work())
             except Exception as error:
-                result = error
+                report_back = partial(fail, error)
             with contextlib.suppress(RuntimeError):  # the app has closed
-                self.call_later(finish, result)
+                self.call_later(report_back)
 
         self._working += 1
         threading.Thread(target=run, daemon=True).start()
 
-    def tell(self, message: str, severity: Any = "information") -> None:
+    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
         self.notify(printable(tilde(message)), severity=severity, markup=False, timeout=8 if severity == "error" else 3)
 
     async def on_event(self, event: events.Event) -> None:
@@ -83,3 +89,9 @@ class Responsive(App[T]):
                         with contextlib.suppress(asyncio.TimeoutError):
                             await asyncio.wait_for(handled.wait(), 0.5)
             self._working -= 1
+
+
+def wizard_of(node: DOMNode) -> Responsive[object]:
+    """The app that a screen or widget belongs to."""
+    assert isinstance(node.app, Responsive)
+    return node.app

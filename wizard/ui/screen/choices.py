@@ -1,25 +1,25 @@
-"""The list of choices, and the details of its current row."""
+"""The list of choices. Each entry has a key: an option's name, FOLD, or the text of a finding with no row."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets.option_list import Option
+from textual.widgets.option_list import Option as ListEntry
 
-from wizard.inputs import variables
-from wizard.inputs.layers import Value
 from wizard.model.findings import Finding
-from wizard.options import OPTIONS
+from wizard.model.option import NO_VALUE, AnyOption, Origin, Value
+from wizard.options.table import BY_NAME, OPTIONS
 from wizard.pipeline import Report
-from wizard.ui import panels, rows
-from wizard.ui.rows import Row
-from wizard.ui.screen import paint
+from wizard.ui import rows
+from wizard.ui.rows import OptionRow
+from wizard.ui.screen import details, paint
 from wizard.ui.screen.listing import Listing
-from wizard.ui.text import GLYPHS, tilde
+from wizard.ui.style import SEVERITY_GLYPHS, tilde
 
 FOLD = "fold"
-_LABEL, _ORIGIN = 17, 8
+_LABEL_WIDTH, _ORIGIN_WIDTH = 17, 8
 
 
 class ChoiceList(Listing):
@@ -28,21 +28,24 @@ class ChoiceList(Listing):
     def __init__(self) -> None:
         super().__init__()
         self.report: Report | None = None
-        self.rows = {
-            name: Row(option, Value("", ""), "…", "it is not known yet" * bool(option.when or option.needs), [])
-            for name, option in OPTIONS.items()
-        }
+        self.rows = {option: _row_before_detection(option) for option in OPTIONS}
         self.loose: dict[str, Finding] = {}  # findings that belong to no row
         self.unfolded = False
         self.revealed: set[str] = set()
 
     @property
-    def current(self) -> str:
-        option = self.highlighted_option
-        return (option and option.id) or ""
+    def current_key(self) -> str:
+        entry = self.highlighted_option
+        return (entry and entry.id) or ""
 
-    def findings_at(self, key: str) -> list[Finding]:
-        return self.rows[key].findings if key in self.rows else [self.loose[key]] if key in self.loose else []
+    @property
+    def current_row(self) -> OptionRow | None:
+        return self._row_at(self.current_key)
+
+    def findings_at(self, key: str) -> Sequence[Finding]:
+        if row := self._row_at(key):
+            return row.findings
+        return [self.loose[key]] if key in self.loose else []
 
     def show(self, report: Report) -> None:
         self.report, self.rows = report, rows.of(report)
@@ -56,98 +59,87 @@ class ChoiceList(Listing):
         self.highlighted = self.get_option_index(key)
 
     def draw(self) -> None:
-        current, index = self.current, self.highlighted
-        options = list(self._options_now())
-        keys = [option.id for option in options]
-        if keys == [option.id for option in self.options]:
-            for at, (old, new) in enumerate(zip(self.options, options, strict=True)):
-                if isinstance(old.prompt, Content) and not old.prompt.is_same(new.prompt):  # type: ignore[arg-type]
-                    self.replace_option_prompt_at_index(at, new.prompt)
+        current, index = self.current_key, self.highlighted
+        entries = list(self._entries())
+        keys = [entry.id for entry in entries]
+        if keys == [entry.id for entry in self.options]:
+            self._repaint_changed(entries)
             return
-        self.set_options(options)
+        self.set_options(entries)
         index = keys.index(current) if current in keys else min(index or 1, len(keys) - 1)
-        self.highlighted = index + options[index].disabled
+        self.highlighted = index + 1 if entries[index].disabled else index
 
     def on_resize(self) -> None:
         self.draw()
 
-    def _options_now(self) -> Iterator[Option]:
+    def details(self) -> Content:
+        if row := self.current_row:
+            return paint.stack(details.of_row(row, self.report))
+        if self.current_key in self.loose:
+            return paint.stack(paint.finding(self.loose[self.current_key], keys=True))
+        return paint.plain("The advanced options, and those that do not apply now. Enter or `a` shows and hides them.")
+
+    def _row_at(self, key: str) -> OptionRow | None:
+        return self.rows[BY_NAME[key]] if key in BY_NAME else None
+
+    def _repaint_changed(self, entries: Sequence[ListEntry]) -> None:
+        """Much faster than filling the list again."""
+        for index, (old, new) in enumerate(zip(self.options, entries, strict=True)):
+            if (
+                isinstance(old.prompt, Content)
+                and isinstance(new.prompt, Content)
+                and not old.prompt.is_same(new.prompt)
+            ):
+                self.replace_option_prompt_at_index(index, new.prompt)
+
+    def _entries(self) -> Iterator[ListEntry]:
         width = max(self.size.width - 2, 40)
-        group, hidden = "", 0
-        for name, row in self.rows.items():
-            usual = not row.locked and (not row.option.advanced or row.value.chosen)
-            if not (usual or row.findings or self.unfolded or name in self.revealed):
-                hidden += 1
-                continue
-            if row.option.group != group:
-                group = row.option.group
-                yield _heading(group)
-            yield Option(self._line(row, width), name)
-        yield Option(
-            paint.plain(
-                "  ▾ Fold the advanced options" if self.unfolded else f"  ▸ {hidden} more options", paint.FAINT
-            ),
-            FOLD,
-        )
+        visible = [row for row in self.rows.values() if self._is_visible(row)]
+        for group, members in itertools.groupby(visible, lambda row: row.option.facts.group):
+            yield _heading(group)
+            yield from (ListEntry(_line(row, width), row.option.name) for row in members)
+        fold = "  ▾ Fold the advanced options" if self.unfolded else f"  ▸ {len(self.rows) - len(visible)} more options"
+        yield ListEntry(paint.plain(fold, paint.FAINT), FOLD)
         if self.loose:
             yield _heading("Other findings")
         for key, found in self.loose.items():
-            yield Option(
-                paint.plain(f"{GLYPHS[found.severity]} ", paint.COLOURS[found.severity])
-                + paint.plain(tilde(found.message)),
-                key,
-            )
+            yield ListEntry(_sign(found) + paint.plain(tilde(found.message)), key)
 
-    def _line(self, row: Row, width: int) -> Content:
-        severity = row.findings[0].severity if row.findings else ""
-        room = width - _LABEL - _ORIGIN - 3
-        origin = row.value.origin.replace("environment", "env")
-        return Content.assemble(
-            paint.plain(f"{GLYPHS.get(severity, ' ')} ", paint.COLOURS.get(severity, "")),
-            paint.plain(f"{row.option.label:{_LABEL}}", paint.FAINT * bool(row.locked)),
-            paint.plain(f"{paint.shorten(row.shown, room):{room}} ", "bold" * row.value.chosen),
-            paint.plain(origin, "$text-accent" if row.value.chosen else paint.FAINT),
-        )
-
-    def details(self) -> Content:
-        key = self.current
-        if key in self.loose:
-            return paint.stack(paint.finding(self.loose[key], keys=True))
-        if key not in self.rows:
-            return paint.plain(
-                "The advanced options, and those that do not apply now. Enter or `a` shows and hides them."
-            )
-        return paint.stack(self._about(self.rows[key]))
-
-    def _about(self, row: Row) -> Iterator[Content | str]:
-        option, value = row.option, row.value
-        yield paint.plain(option.label, "bold")
-        for index, found in enumerate(row.findings):
-            yield from paint.finding(found, keys=not index)
-            yield ""
-        yield option.help
-        if not self.report:
-            return
-        target = self.report.choices.target
-        panel = [number for number, kind in enumerate(panels.KINDS_OF_PANEL, 1) if kind.option == option.name]
-        stock = variables.spellings(option, target) or (option.stock if option.name in variables.BY_HAND else ())
-        facts = {
-            "Locked": row.locked and f"{row.locked[0].upper()}{row.locked[1:]}.",
-            "Value": tilde(value.text),
-            "From": value.text and ": ".join(filter(None, (value.origin, value.source.removeprefix("preset ")))),
-            "Default": option.default,
-            "Tested": target.tested.get(option.name.removesuffix("-path").removesuffix("-version"), ""),
-            "Found": f"press {panel[0]} for all" if panel else "",
-            "Flag": f"--{'[no-]' * (option.kind == 'switch')}{option.name}",
-            "Env": " ".join(stock) or option.variable,
-        }
-        yield ""
-        yield from (paint.plain(f"{name:8}", paint.FAINT) + paint.plain(text) for name, text in facts.items() if text)
-        if lines := [text for name, text in self.report.sheet.lines if name == option.name]:
-            yield ""
-            yield paint.plain("In the rc", "bold")
-            yield from (paint.plain(line, paint.FAINT) for line in lines)
+    def _is_visible(self, row: OptionRow) -> bool:
+        if self.unfolded or row.findings or row.option.name in self.revealed:
+            return True
+        return not row.locked and (row.value.chosen or not row.option.facts.advanced)
 
 
-def _heading(text: str) -> Option:
-    return Option(paint.plain(text, "bold $text-primary"), f"# {text}", disabled=True)
+def _row_before_detection(option: AnyOption) -> OptionRow:
+    may_not_apply = option.facts.when or option.facts.needs
+    return OptionRow(option, NO_VALUE, "…", "it is not known yet" if may_not_apply else "")
+
+
+def _line(row: OptionRow, width: int) -> Content:
+    sign = paint.plain("  ")
+    if row.findings:
+        sign = _sign(row.findings[0])
+    elif row.workarounds:
+        sign = paint.plain("✓ ", paint.DONE)
+    room = width - _LABEL_WIDTH - _ORIGIN_WIDTH - 3
+    return Content.assemble(
+        sign,
+        paint.plain(f"{row.option.label:{_LABEL_WIDTH}}", paint.FAINT if row.locked else ""),
+        paint.plain(f"{paint.shorten(row.shown, room):{room}} ", "bold" if row.value.chosen else ""),
+        paint.plain(_origin(row.value), "$text-accent" if row.value.chosen else paint.FAINT),
+    )
+
+
+def _origin(value: Value) -> str:
+    if value is NO_VALUE:
+        return ""
+    return "env" if value.origin is Origin.ENVIRONMENT else value.origin.value
+
+
+def _sign(finding: Finding) -> Content:
+    return paint.plain(f"{SEVERITY_GLYPHS[finding.severity]} ", paint.COLOURS[finding.severity])
+
+
+def _heading(text: str) -> ListEntry:
+    return ListEntry(paint.plain(text, "bold $text-primary"), f"# {text}", disabled=True)

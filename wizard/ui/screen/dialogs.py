@@ -1,7 +1,7 @@
 """The frame of every dialog, and the simple ones."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, TypeVar, cast
+from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -14,11 +14,12 @@ from textual.widgets import Input, Static
 from textual.widgets.option_list import Option
 
 from wizard.ui.screen import paint
-from wizard.ui.screen.base import Responsive
+from wizard.ui.screen.base import wizard_of
 from wizard.ui.screen.listing import Listing
 from wizard.ui.screen.paint import Key
 
 T = TypeVar("T")
+Result = TypeVar("Result")
 CLOSE = ("esc", "close", "screen.close")
 
 
@@ -30,10 +31,15 @@ class Dialog(ModalScreen[T | None]):
         self.heading = heading
         self.held_keys: tuple[str, ...] = ()  # these wait for a list that is still being made
 
-    def background(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+    def background(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
         """The result is dropped if the dialog has been closed meanwhile."""
-        app = cast(Responsive[Any], self.app)
-        app.background(work, lambda result: then(result) if self in app.screen_stack else None)
+        app = wizard_of(self)
+
+        def if_still_open(result: Result) -> None:
+            if self in app.screen_stack:
+                then(result)
+
+        app.background(work, if_still_open)
 
     def body(self) -> Iterable[Widget]:
         return ()
@@ -176,7 +182,7 @@ class Help(Dialog[None]):
         keys = [paint.plain(f"{key:9}", "bold $text-accent") + paint.plain(text) for key, text in self._KEYS.items()]
         legend = [
             "Panels   ✓ found  ! incomplete  – absent  ✗ failed  … searching",
-            "Rows     ✗ error: blocks writing  ! warning  · note",
+            "Rows     ✗ error: blocks writing  ! warning  · note  ✓ fixed for you",
             "Origins  Later wins: default, detected, env, saved, preset, flag, edit",
         ]
         yield VerticalScroll(Static(paint.stack([*keys, "", *legend])))

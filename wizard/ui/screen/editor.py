@@ -9,48 +9,46 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
-from textual.widgets.option_list import Option
+from textual.widgets.option_list import Option as ListEntry
 
 from wizard.inputs.layers import Layer
 from wizard.model import capabilities
 from wizard.model.findings import Finding
-from wizard.options import OPTIONS
+from wizard.model.option import AnyOption, Shape, Value
 from wizard.pipeline import Session
 from wizard.ui import answers, editing
 from wizard.ui.answers import Answer
 from wizard.ui.screen import paint
 from wizard.ui.screen.dialogs import Listed
-from wizard.ui.text import GLYPHS, tilde
-
-_PATHS = ("path", "program", "cache")
+from wizard.ui.style import SEVERITY_GLYPHS, tilde
 
 
-def prompt(answer: Answer, width: int, mark: str = "") -> Content:
+def prompt(answer: Answer, width: int, mark: str, on_one_line: bool = False) -> Content:
     line = paint.plain(mark) + paint.plain(answer.label, "bold")
     if answer.text != answer.label:
         room = width - len(mark + answer.label + answer.remark) - 4
         line += paint.plain(f"  {paint.shorten(answer.text, max(room, 24))}")
     line += paint.plain(f"  {answer.remark}", paint.FAINT)
     if answer.objection:
-        line += Content("  " if mark.startswith("[") else f"\n{' ' * len(mark)}") + paint.plain(
-            f"! {tilde(answer.objection)}", "$text-warning"
-        )
+        gap = "  " if on_one_line else "\n" + " " * len(mark)
+        line += Content(gap) + paint.plain(f"! {tilde(answer.objection)}", "$text-warning")
     return line
 
 
-class Editor(Listed[str]):
+class Editor(Listed[Value]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "accept", priority=True),
         Binding("tab", "complete", priority=True),
         Binding("space", "tick", priority=True),
     ]
 
-    def __init__(self, session: Session, edits: Sequence[Layer], name: str, text: str) -> None:
-        self.option = option = OPTIONS[name]
-        super().__init__(option.label, text, f"Default: {option.default}")
+    def __init__(self, session: Session, edits: Sequence[Layer], option: AnyOption, text: str) -> None:
+        self.option = option
+        super().__init__(option.label, text, f"Default: {option.facts.default_help}")
         self.session, self.edits = session, edits
         self.closed = bool(answers.fixed(option))
-        self.ticks = option.kind in ("capabilities", "gfx")
+        self.ticks = option.form.shape is Shape.GPU_LIST
+        self.completes = option.form.shape in (Shape.PATH, Shape.PROGRAM)
         self.answers: list[Answer] = []
         self.shown: list[Answer] = []
         self.verdict = Static(classes="verdict")
@@ -58,20 +56,22 @@ class Editor(Listed[str]):
         self._picked = text  # text that came from the list leaves the list as it is
 
     def keys(self) -> Sequence[tuple[str, str, str]]:
-        more = [("↓ space", "tick", "")] * self.ticks + [("tab", "complete", "screen.complete")] * (
-            self.option.kind in _PATHS
-        )
-        return [("enter", "accept", "screen.accept"), *more, ("esc", "cancel", "screen.close")]
+        keys = [("enter", "accept", "screen.accept")]
+        if self.ticks:
+            keys.append(("↓ space", "tick", ""))
+        if self.completes:
+            keys.append(("tab", "complete", "screen.complete"))
+        return [*keys, ("esc", "cancel", "screen.close")]
 
     def body(self) -> Iterable[Widget]:
-        return Static(paint.plain(self.option.help), classes="help"), self.field, self.verdict, self.listing
+        return Static(paint.plain(self.option.facts.help), classes="help"), self.field, self.verdict, self.listing
 
     def on_mount(self) -> None:
         self._offer(answers.fixed(self.option))
         if not self.closed:
             self.held_keys = ("up", "down", "pageup", "pagedown")
             self.background(
-                lambda: answers.of(self.session.evaluate(self.edits, with_trials=False).choices, self.option.name),
+                lambda: answers.of(self.session.evaluate(self.edits, with_trials=False).choices, self.option),
                 self._offer,
             )
 
@@ -87,7 +87,7 @@ class Editor(Listed[str]):
         ticked = self._ticked()
         marks = ("[ ] ", "[x] ") if self.ticks else ("", "")
         width = min(self.app.size.width, 100) - 10
-        self.listing.set_options(Option(prompt(one, width, marks[one.text in ticked])) for one in shown)
+        self.listing.set_options(ListEntry(prompt(one, width, marks[one.text in ticked], self.ticks)) for one in shown)
         self.listing.display = bool(shown)
 
     def _ticked(self) -> dict[str, str]:
@@ -101,31 +101,41 @@ class Editor(Listed[str]):
         return boxes
 
     def on_input_changed(self) -> None:
-        typed, name = self.field.value, self.option.name
-        if self.ticks:
-            at = self.listing.highlighted if typed == self._picked else None
-            self._fill(self.answers)
-            self.listing.highlighted = at
-        elif typed != self._picked:
-            paths = editing.completions(self.session, typed) if self.option.kind in _PATHS else []
-            self._fill([Answer(path, path) for path in paths] or self.answers)
+        typed = self.field.value
+        self._update_list(typed)
         try:
-            text = editing.accept(self.session, name, typed)
+            value = editing.accept(self.session, self.option, typed)
         except ValueError as reason:
             self.verdict.update(paint.plain(f"✗ {tilde(str(reason))}", "$text-error"))
             return
-        self.verdict.update("" if editing.may_try(name, text) else "It is run, to see what it is, when you accept it.")
-        if editing.may_try(name, text) and not self.closed:
+        if not editing.may_try(self.option, value):
+            self.verdict.update("It is run, to see what it is, when you accept it.")
+            return
+        self.verdict.update("")
+        if not self.closed:
             self.background(
-                lambda: editing.objections(self.session, self.edits, name, text),
+                lambda: editing.objections(self.session, self.edits, self.option, value),
                 lambda found: self._judge(typed, found),
             )
 
+    def _update_list(self, typed: str) -> None:
+        if self.ticks:
+            highlighted = self.listing.highlighted if typed == self._picked else None
+            self._fill(self.answers)
+            self.listing.highlighted = highlighted
+        elif typed != self._picked:
+            paths = editing.completions(self.session.setup.context, typed) if self.completes else []
+            self._fill([Answer(path, path) for path in paths] or self.answers)
+
     def _judge(self, typed: str, found: list[Finding]) -> None:
-        if typed == self.field.value:
-            worst = found[0] if found else None
-            text = f"{GLYPHS[worst.severity]} {tilde(worst.message)}" if worst else "✓ Fits"
-            self.verdict.update(paint.plain(text, paint.COLOURS[worst.severity] if worst else "$text-success"))
+        if typed != self.field.value:  # the user has typed on meanwhile
+            return
+        if not found:
+            self.verdict.update(paint.plain("✓ Fits", paint.DONE))
+            return
+        worst = found[0]
+        text = f"{SEVERITY_GLYPHS[worst.severity]} {tilde(worst.message)}"
+        self.verdict.update(paint.plain(text, paint.COLOURS[worst.severity]))
 
     def action_move(self, action: str) -> None:
         super().action_move(action)
@@ -149,13 +159,13 @@ class Editor(Listed[str]):
         self._put(",".join(ticked[box] for box in sorted(ticked, key=lambda box: (len(box), box))))
 
     def action_complete(self) -> None:
-        if common := os.path.commonprefix(editing.completions(self.session, self.field.value)):  # noqa: RUF071
+        if common := os.path.commonprefix(editing.completions(self.session.setup.context, self.field.value)):  # noqa: RUF071
             self.field.value = common
             self.field.action_end()
 
     def action_accept(self) -> None:
         try:
-            self.dismiss(editing.accept(self.session, self.option.name, self.field.value))
+            self.dismiss(editing.accept(self.session, self.option, self.field.value))
         except ValueError:
             self.app.bell()
 

@@ -2,7 +2,8 @@
 
 import gc
 from collections.abc import Callable
-from typing import Any, ClassVar, cast
+from functools import partial
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,11 +15,14 @@ from wizard.errors import Refusal
 from wizard.inputs import preset_files
 from wizard.inputs.layers import Layer
 from wizard.model.findings import Finding
-from wizard.options import OPTIONS
+from wizard.model.machine import Machine
+from wizard.model.option import NO_VALUE, AnyOption, Origin, Value
+from wizard.options.table import ACCELERATOR, IGNORE
 from wizard.pipeline import Report, Session
 from wizard.ui import editing, panels
+from wizard.ui.saving import save_preset
 from wizard.ui.screen import lookups, paint
-from wizard.ui.screen.base import Responsive
+from wizard.ui.screen.base import Responsive, wizard_of
 from wizard.ui.screen.choices import FOLD, ChoiceList
 from wizard.ui.screen.dialogs import ConfirmQuit, Help, Picker, Prompt
 from wizard.ui.screen.editor import Editor
@@ -59,8 +63,8 @@ class Main(Screen[None]):
         self._waiting: list[Callable[[], None]] = []
 
     @property
-    def wizard(self) -> Responsive[Any]:
-        return cast(Responsive[Any], self.app)
+    def wizard(self) -> Responsive[object]:
+        return wizard_of(self)
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
@@ -71,8 +75,8 @@ class Main(Screen[None]):
     def on_mount(self) -> None:
         self.set_focus(self.choices)
         self.choices.draw()
-        for view, kind in zip(self.panels, panels.KINDS_OF_PANEL, strict=True):
-            view.show(panels.Panel(kind, "searching", ("searching", "")))
+        for view, topic in zip(self.panels, panels.TOPICS, strict=True):
+            view.show(panels.Panel(topic))
         self.call_after_refresh(self._detect)  # the first frame comes first
 
     def on_resize(self) -> None:
@@ -81,10 +85,9 @@ class Main(Screen[None]):
     def _detect(self) -> None:
         gc.freeze()  # what starting made stays, so no collection need walk it
         gc.enable()
-        machine = self.session.machine
         self._evaluate()
-        for kind in panels.KINDS_OF_PANEL:
-            self.wizard.background(lambda kind=kind: list(map(machine.scan, kind.scans)), self._show_panels)  # type: ignore[misc]
+        for topic in panels.TOPICS:
+            self.wizard.background(partial(_wait_for, self.session.machine, topic), self._show_panels)
 
     def _evaluate(self) -> None:
         """First without the trials, which take a second, and then with them."""
@@ -111,12 +114,12 @@ class Main(Screen[None]):
         )
 
     def _give_up(self) -> None:
-        self.doing = "a file cannot be used: mend it, and press r"
+        self.doing = "a file cannot be used: correct it, and press r"
         self._waiting.clear()
         self._show_title()
 
     def _show(self, report: Report) -> None:
-        untouched = not self.report and self.choices.current == "accelerator" and self.is_current
+        untouched = not self.report and self.choices.current_key == ACCELERATOR.name and self.is_current
         self.report, self._shown_round = report, self._round
         self.choices.show(report)
         if untouched and report.errors:
@@ -151,39 +154,43 @@ class Main(Screen[None]):
         self.edits.append(layer)
         self._evaluate()
 
-    def _set(self, name: str) -> Callable[[str | None], None]:
-        return lambda text: None if text is None else self.apply(editing.edit(name, text))
+    def _set(self, option: AnyOption, value: Value | None) -> None:
+        """None is what a cancelled dialog gives."""
+        if value is not None:
+            self.apply(editing.edit({option: value}))
 
-    def _applies(self, name: str) -> bool:
-        needs = OPTIONS[name].needs
-        if needs and not self.session.target.has(needs):
-            self.wizard.tell(f"{self.session.target.title} has no use for {OPTIONS[name].label}.", "warning")
-        return not needs or self.session.target.has(needs)
+    def _applies(self, option: AnyOption) -> bool:
+        target, needs = self.session.target, option.facts.needs
+        if needs and not target.has(needs):
+            self.wizard.tell(f"{target.title} has no use for {option.label}.", "warning")
+            return False
+        return True
 
     def action_edit(self) -> None:
-        name = self.choices.current
-        if name == FOLD:
+        row = self.choices.current_row
+        if self.choices.current_key == FOLD:
             self.action_fold()
-        elif name in OPTIONS and self._applies(name):
-            asked = self.session.request(self.edits).values.get(name)
-            text = self.choices.rows[name].value.text if self._shown_round == self._round else ""
-            self.app.push_screen(
-                Editor(self.session, list(self.edits), name, text or (asked.text if asked else "")), self._set(name)
-            )
+        elif row and self._applies(row.option):
+            # While a report is on its way, the row still shows the value of before the last edit.
+            text = row.value.text if self._shown_round == self._round else ""
+            asked = self.session.request(self.edits).values.get(row.option, NO_VALUE)
+            editor = Editor(self.session, list(self.edits), row.option, text or asked.text)
+            self.app.push_screen(editor, partial(self._set, row.option))
 
     def action_panel(self, number: int) -> None:
-        kind = panels.KINDS_OF_PANEL[number - 1]
+        topic = panels.TOPICS[number - 1]
 
         def use(path: str | None) -> None:
-            if path and self._applies(kind.option):
-                self._set(kind.option)(path)
-                self.choices.go_to(kind.option)
+            if path and self._applies(topic.option):
+                self._set(topic.option, Value(path, path, Origin.EDIT))
+                self.choices.go_to(topic.option.name)
 
-        self.app.push_screen(Candidates(self.session, list(self.edits), kind), use)
+        self.app.push_screen(Candidates(self.session, list(self.edits), topic), use)
 
     def action_reset(self) -> None:
-        if self.choices.current in self.session.request(self.edits).values:
-            self._set(self.choices.current)("")
+        row = self.choices.current_row
+        if row and row.option in self.session.request(self.edits).values:
+            self._set(row.option, NO_VALUE)
 
     def action_undo(self) -> None:
         del self.edits[-1:]
@@ -206,7 +213,7 @@ class Main(Screen[None]):
     def action_next(self) -> None:
         def go() -> None:
             findings = self.report.findings if self.report else []
-            serious = [finding for finding in findings if finding.severity != "note"]
+            serious = [finding for finding in findings if finding.is_problem]
             self._go_to_finding(serious or findings, (self.choices.highlighted or 0) + 1)
 
         self._when_current(go)
@@ -220,43 +227,47 @@ class Main(Screen[None]):
 
     def action_fix(self) -> None:
         def fix() -> None:
-            here = self.choices.findings_at(self.choices.current)
+            here = self.choices.findings_at(self.choices.current_key)
             if found := next((finding for finding in here if finding.change), None):
-                self.apply(editing.mend(found.change))
+                self.apply(editing.edit(found.change))
             elif others := [finding for finding in (self.report.findings if self.report else []) if finding.change]:
                 self._go_to_finding(others, 0)
-                self.wizard.tell("This is the row that another value mends. Press f again to use it.")
+                self.wizard.tell("Another value fixes this row. Press f again to use it.")
             else:
-                self.wizard.tell("No other value mends a finding. Follow its fix, then press r.")
+                self.wizard.tell("There is no automatic fix. Do what the finding says, then press r.")
 
         self._when_current(fix)
 
     def action_ignore(self) -> None:
         def ignore() -> None:
-            if self.report and (here := self.choices.findings_at(self.choices.current)):
-                self._set("ignore")(" ".join(sorted({*self.report.choices["ignore"].split(), here[0].id})))
+            here, row = self.choices.findings_at(self.choices.current_key), self.choices.current_row
+            if self.report and here:
+                ignored = tuple(sorted({*self.report.choices.ignored, here[0].id}, key=str))
+                self._set(IGNORE, IGNORE.value(ignored, Origin.EDIT))
                 self.wizard.tell(f"Ignoring {here[0].id}. Press u to undo.")
+            elif row and row.workarounds:
+                self.wizard.tell("There is nothing to ignore here. The build needs what was fixed for you.")
 
         self._when_current(ignore)
 
     def action_search(self) -> None:
         picker = Picker(
-            "Search", "A name, flag, variable or word", lambda text: lookups.options(self.choices.rows, text)
+            "Search", "A name, flag, variable or word", lambda text: lookups.options(self.choices.rows.values(), text)
         )
         self.app.push_screen(picker, lambda name: self.choices.go_to(name) if name else None)
 
     def action_presets(self) -> None:
-        place = self.session.setup.place
+        context = self.session.setup.context
 
         def load(name: str | None) -> None:
             try:
                 if name:
-                    self.apply(preset_files.load(name, place))
+                    self.apply(preset_files.load(name, context))
             except Refusal as refusal:
                 self.wizard.tell(str(refusal), "error")
 
         self.app.push_screen(
-            Picker("Load a preset", "A name, or the path of a file", lambda text: lookups.preset_names(text, place)),
+            Picker("Load a preset", "A name, or the path of a file", lambda text: lookups.preset_names(text, context)),
             load,
         )
 
@@ -264,7 +275,7 @@ class Main(Screen[None]):
         def save(name: str | None) -> None:
             session, edits = self.session, list(self.edits)
             if name:
-                self.wizard.background(lambda: preset_files.save(name, session, edits), self.wizard.tell)
+                self.wizard.background(lambda: save_preset(session, name, edits), self.wizard.tell)
 
         text = "A name, or the path of a .toml file. It holds the choices that you made, and not what was detected."
         self.app.push_screen(Prompt("Save a preset", text), save)
@@ -295,3 +306,8 @@ class Main(Screen[None]):
             self.app.push_screen(ConfirmQuit("Quit?"), answered)
         else:
             self.app.exit()
+
+
+def _wait_for(machine: Machine, topic: panels.Topic) -> None:
+    for detector in topic.detectors:
+        machine.scan(detector)

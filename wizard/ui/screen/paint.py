@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from textual.content import Content
 from textual.widgets import Static
 
-from wizard.model.findings import Finding
-from wizard.options import OPTIONS
-from wizard.ui.text import GLYPHS, printable, tilde
+from wizard.model.findings import Finding, Severity
+from wizard.model.option import AUTO
+from wizard.model.workaround import Workaround
+from wizard.ui.style import SEVERITY_GLYPHS, printable, tilde
 
 FAINT = "$foreground 65%"
-COLOURS = {"error": "$text-error", "warning": "$text-warning", "note": "$text-primary"}
+COLOURS = {Severity.ERROR: "$text-error", Severity.WARNING: "$text-warning", Severity.NOTE: "$text-primary"}
+DONE = "$text-success"
 _TELLS_NOTHING = ("bin", "include", "lib", "lib64", "targets", "x86_64-linux", "x86_64-linux-gnu", "versions")
 
 
@@ -36,7 +38,8 @@ def shorten(text: str, width: int) -> str:
         folders.pop()
         tail = "/…"
     for start in range(len(folders)):
-        short = "…/" * (start > 0) + "/".join(folders[start:]) + f"{tail}/{last}"
+        kept = "/".join(folders[start:])
+        short = f"…/{kept}{tail}/{last}" if start else f"{kept}{tail}/{last}"
         if len(short) <= width:
             return short
     telling = f"…/{folders[-1]}/…" if tail and folders else f"…/{last}"
@@ -45,15 +48,21 @@ def shorten(text: str, width: int) -> str:
 
 def finding(found: Finding, keys: bool = False) -> list[Content]:
     """The keys come before the advice, which can be longer than a small screen."""
-    lines = [plain(f"{GLYPHS[found.severity]} {tilde(found.message)}", COLOURS[found.severity])]
+    lines = [plain(f"{SEVERITY_GLYPHS[found.severity]} {tilde(found.message)}", COLOURS[found.severity])]
     if found.change and keys:
-        values = ", ".join(f"{OPTIONS[name].label} {shorten(text, 24)}" for name, text in found.change.items())
+        values = ", ".join(
+            f"{option.label} {shorten(value.text or AUTO, 24)}" for option, value in found.change.items()
+        )
         lines.append(plain("f ", "bold $text-accent") + plain(f"use {values}", "bold"))
     if keys:
         lines.append(plain("i ", "bold $text-accent") + plain(f"ignore {found.id}", FAINT))
     if found.has_advice:
         lines.append(plain("Fix: ", "bold") + plain(found.fix))
     return lines
+
+
+def workaround(done: Workaround) -> Content:
+    return plain("✓ Fixed for you: ", f"bold {DONE}") + plain(tilde(done.message))
 
 
 Key = tuple[str, str, str]  # the key, its label, and the action of a click on it

@@ -17,7 +17,8 @@ from wizard.ui.screen import paint
 from wizard.ui.screen.dialogs import CLOSE, Dialog
 from wizard.ui.screen.editor import prompt
 from wizard.ui.screen.listing import Listing
-from wizard.ui.text import tilde
+from wizard.ui.style import tilde
+from wizard.wording import counted
 
 
 class PanelView(Static):
@@ -29,8 +30,8 @@ class PanelView(Static):
     def show(self, panel: panels.Panel) -> None:
         if panel != self._shown:
             self._shown = panel
-            self.set_classes(panel.state)
-            self.border_title = paint.plain(f"{self.number} {panels.GLYPHS[panel.state]} {panel.kind.title}")
+            self.set_classes(panel.state.name.lower())
+            self.border_title = paint.plain(f"{self.number} {panel.state.value} {panel.topic.title}")
             self.update(paint.stack([panel.lines[0], paint.plain(panel.lines[1], paint.FAINT)]), layout=False)
 
     async def on_click(self) -> None:
@@ -40,9 +41,9 @@ class PanelView(Static):
 class Candidates(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "close")]
 
-    def __init__(self, session: Session, edits: list[Layer], kind: panels.Kind) -> None:
-        super().__init__(kind.title)
-        self.session, self.edits, self.kind = session, edits, kind
+    def __init__(self, session: Session, edits: list[Layer], topic: panels.Topic) -> None:
+        super().__init__(topic.title)
+        self.session, self.edits, self.topic = session, edits, topic
         self.purpose = Static("Searching…", classes="help")
         self.listing = Listing()
         self.more = Static()
@@ -59,20 +60,20 @@ class Candidates(Dialog[str]):
         self.background(lambda: self._gather(width), self._show)
 
     def _gather(self, width: int) -> tuple[str, list[Option], int, Content]:
-        machine, scan = self.session.machine, self.kind.scans[0]
+        machine, detector = self.session.machine, self.topic.detector
         choices = self.session.evaluate(self.edits, with_trials=False).choices
-        found = answers.candidates(choices, scan)
-        used = [one.text == choices[self.kind.option] for one in found]
+        found = answers.candidates(choices, detector)
+        used = [one.text == choices.text(self.topic.option) for one in found]
         options = [
             Option(prompt(one, width, "● " if mark else "  "), one.text) for one, mark in zip(found, used, strict=True)
         ]
-        searched = machine.scan(scan).searched
+        searched = machine.scan(detector).searched
         more: list[Content | str] = [
-            *(tilde(fact) for fact in panels.facts(machine, self.kind)),
-            paint.plain(f"Looked in {len(searched)} place{'s' * (len(searched) != 1)}", "bold"),
+            *(tilde(fact) for fact in panels.facts(machine, self.topic)),
+            paint.plain(f"Looked in {counted(len(searched), 'place')}", "bold"),
             *(paint.plain(f"  {paint.shorten(place, width)}", paint.FAINT) for place in searched),
         ]
-        purpose = tilde(panels.purpose(choices, self.kind))
+        purpose = tilde(panels.purpose(choices, self.topic))
         return purpose, options, used.index(True) if any(used) else 0, paint.stack(more)
 
     def _show(self, gathered: tuple[str, list[Option], int, Content]) -> None:

@@ -14,6 +14,8 @@ from textual.widgets import Static
 
 from wizard.errors import Refusal
 from wizard.inputs.layers import Layer
+from wizard.model.ids import Notice
+from wizard.model.plan import Plan
 from wizard.output import write
 from wizard.pipeline import Report, Session
 from wizard.ui.screen import paint
@@ -45,17 +47,19 @@ class Review(Dialog[tuple[Session, Report]]):
         try:
             session = Session(self.session.setup, self.session.machine)  # the files may have been edited meanwhile
             report = session.evaluate(self.edits)
-            write.check(report.sheet, report.files)
+            write.check(report.plan)
         except Refusal as refusal:
             return None, paint.plain(f"✗ {refusal}", "$text-error")
         blocked = session.blocks(report)
-        lines: list[Content | str] = [
-            paint.plain("Errors block writing. Go back to fix or ignore them.", "bold")
-        ] * blocked
+        lines: list[Content | str] = []
+        if blocked:
+            lines.append(paint.plain("Errors block writing. Go back to fix or ignore them.", "bold"))
         for finding in report.findings:
-            if finding.severity != "note" or finding.id == "choice-replaced":
+            if finding.is_problem or finding.id is Notice.CHOICE_REPLACED:
                 lines += paint.finding(finding)
-        lines += [""] * bool(lines) + list(_diffs(report, session.setup.output))
+        if lines:
+            lines.append("")
+        lines += _changes(report.plan)
         return None if blocked else (session, report), paint.stack(lines)
 
     def _show(self, prepared: tuple[tuple[Session, Report] | None, Content]) -> None:
@@ -72,21 +76,26 @@ class Review(Dialog[tuple[Session, Report]]):
             self.dismiss(self.result)
 
 
-def _diffs(report: Report, output: str) -> Iterator[Content | str]:
-    for path, text in report.files.items():
+def _changes(plan: Plan) -> Iterator[Content | str]:
+    def heading(path: str, state: str) -> Content:
+        return paint.plain(os.path.relpath(path, plan.output), "bold") + paint.plain(f"  {state}", paint.FAINT)
+
+    for path, text in plan.files.items():
         old = write.current(path)
         before = (old or b"").decode(errors="surrogateescape").splitlines()
         changes = list(difflib.unified_diff(before, text.splitlines(), lineterm="", n=1))[2:]
-        state = "new" if old is None else "changed" if changes else "unchanged"
-        yield paint.plain(os.path.relpath(path, output), "bold") + paint.plain(f"  {state}", paint.FAINT)
+        if old is None:
+            yield heading(path, "new")
+        else:
+            yield heading(path, "changed" if changes else "unchanged")
         for line in changes[1:]:
             shown = "  ⋮" if line[0] == "@" else re.sub(r"(: checksum |_CHECKSUMS=).*", r"\1…", line)
             yield paint.plain(shown, _STYLES.get(line[0], ""))
         yield ""
-    for link, target in report.sheet.links.items():
-        if target or os.path.islink(link):
-            yield paint.plain(os.path.relpath(link, output), "bold") + paint.plain(
-                f"  {f'link to {target}' if target else 'removed'}", paint.FAINT
-            )
-    for folder, entries in report.sheet.folders.items():
-        yield paint.plain(os.path.relpath(folder, output), "bold") + paint.plain(f"  {len(entries)} links", paint.FAINT)
+    for link, target in plan.links.items():
+        if target:
+            yield heading(link, f"link to {target}")
+        elif os.path.islink(link):
+            yield heading(link, "removed")
+    for folder, links in plan.folders.items():
+        yield heading(folder, f"{len(links)} links")

@@ -1,0 +1,98 @@
+"""Saves choices as a preset."""
+
+import os
+import shlex
+
+import presets
+from wizard.data_files import read_toml
+from wizard.errors import Refusal
+from wizard.inputs import preset_files
+from wizard.inputs.layers import Layer, Values
+from wizard.inputs.preset_files import PRESET_FORMAT
+from wizard.model.alternatives import CudaSource
+from wizard.model.choices import Choices
+from wizard.model.ids import Error
+from wizard.model.machine import Machine
+from wizard.model.option import AnyOption, Origin, PathContext, Value
+from wizard.model.target import Target
+from wizard.options.table import BY_NAME, COMPILER, CUDA_PATH, CUDA_SOURCE, OPTIONS
+from wizard.output import write
+from wizard.resolve import resolve
+
+
+def render(target: Target, machine: Machine, request: Layer) -> str:
+    import tomli_w
+
+    for finding in request.findings:
+        if finding.id is Error.CHOICES_CONFLICT:
+            raise Refusal(finding.message)
+    values = _portable(target, machine, request)
+    if not values:
+        raise Refusal("There is nothing to save: a preset holds the choices that you make.")
+    document: dict[str, object] = {"format": PRESET_FORMAT, "description": f"Saved from {target.title}"}
+    document |= {option.name: _as_toml(option, values[option]) for option in OPTIONS if option in values}
+    return tomli_w.dumps(document)
+
+
+def save(name: str, context: PathContext, text: str) -> str:
+    """Returns what it did. A preset that is replaced is kept beside the new one."""
+    if presets.is_built_in(name):
+        raise Refusal(f"{name} is a built-in preset. Choose another name.")
+    path = os.path.realpath(preset_files.locate(name, context))
+    if os.path.exists(path) and os.path.getsize(path) and not _is_preset(path):
+        raise Refusal(f"{path} exists, and is not a preset. Choose another name.")
+    try:
+        new, old = text.encode(), write.current(path)
+        if old and old != new:
+            write.replace({f"{path}.bak": old, path: new})
+            return f"Saved {path}. The old one is {path}.bak"
+        write.replace({path: new})
+    except UnicodeError:
+        raise Refusal("A preset is UTF-8, and one of the values is not.") from None
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
+    return f"Saved {path}"
+
+
+def _is_preset(path: str) -> bool:
+    try:
+        return any(key == "format" or key in BY_NAME for key in read_toml(path))
+    except Refusal:
+        return False
+
+
+def _portable(target: Target, machine: Machine, request: Layer) -> Values:
+    """The choices that were made, with a version for each path that it leads back to on this machine."""
+    values = {option: value for option, value in request.values.items() if value.chosen}
+    values = {option: value for option, value in values.items() if value.origin is not Origin.ENVIRONMENT}
+    choices = resolve(target, machine, Layer(values))
+    for option in OPTIONS:
+        if option not in values or not choices.text(option):
+            continue
+        other = _without_path(values, option, choices)
+        if other and resolve(target, machine, Layer(other)).text(option) == choices.text(option):
+            values = other
+    return values
+
+
+def _without_path(values: Values, option: AnyOption, choices: Choices) -> dict[AnyOption, Value] | None:
+    """The same values, with one path said in a way that suits another machine. None if there is no such way."""
+    other = dict(values)
+    path = other.pop(option)
+    if option is COMPILER and choices.compiler:
+        return other | {COMPILER: COMPILER.value(str(choices.compiler.family), path.origin, chosen=True)}
+    version = option.facts.version_option()
+    if not version or not choices.text(version):
+        return None
+    other.setdefault(version, choices.value(version)._replace(origin=path.origin, chosen=True))
+    if option is CUDA_PATH:
+        other[CUDA_SOURCE] = CUDA_SOURCE.value(CudaSource.LOCAL, path.origin, chosen=True)
+    return other
+
+
+def _as_toml(option: AnyOption, value: Value) -> object:
+    if isinstance(value.content, bool | int):
+        return value.content
+    if option.repeatable:
+        return shlex.split(value.text)
+    return value.text
