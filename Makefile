@@ -22,6 +22,7 @@ lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 toolchains:
 	tests/real/install.sh $(TOOLCHAINS)
@@ -36,7 +37,7 @@ compare: .venv/ready
 	$(BIN)/python -m tests.tools.compare $(CHECKOUTS)
 
 benchmark: .venv/ready
-	$(BIN)/python -m tests.tools.benchmark $(CHECKOUTS) --cuda $(TOOLCHAINS)/cuda-12.2 --clang /usr/lib/llvm-16/bin/clang
+	$(BIN)/python -m tests.tools.benchmark $(CHECKOUTS) --cuda $(TOOLCHAINS)/cuda-12.2 --clang /usr/lib/llvm-19/bin/clang
 
 screenshots: .venv/ready
 	$(BIN)/python -m tests.tools.screenshots
