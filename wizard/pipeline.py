@@ -145,6 +145,9 @@ class Session:
     def write(self, report: Report) -> write.Written:
         return write.write(report.plan, self._log(report.findings))
 
+    def leave_log(self, report: Report) -> str:
+        return write.leave_log(self.setup.output, self._log(report.findings))
+
     def _starting_point(self) -> Saved:
         setup = self.setup
         if setup.start is Start.NOTHING or (setup.start is Start.SAVED and setup.fresh):
@@ -202,6 +205,7 @@ class Session:
     def _log(self, findings: Sequence[Finding]) -> str:
         runner = self.machine.host.runner
         parts = [f"$ {shlex.join(run.command)}\n{run.output}[{run.problem or 'ok'}]\n\n" for run in list(runner.log)]
+        parts += [f"A detector crashed:\n{traceback}\n" for traceback in runner.tracebacks]
         parts += [f"{finding.severity} {finding.id}: {finding.message}\n" for finding in findings]
         return "".join(parts)
 

@@ -111,7 +111,7 @@ def test_runs_that_write_nothing(gpu_world, tf, words):
     project = tf("2.19")
     before = project.snapshot()
     project.call(*words, "--cuda-source=local")
-    assert project.snapshot() == before
+    assert project.snapshot(with_log=words[0] in ("--dry-run", "doctor")) == before
 
 
 def test_output_elsewhere_changes_nothing_in_the_checkout(world, tf):

@@ -88,10 +88,13 @@ class Project:
     def files(self):
         return self.rc.read_bytes(), self.env.read_bytes()
 
-    def snapshot(self):
+    def snapshot(self, with_log=True):
+        state = self.root / ".configure-wizard"
+        left_out = () if with_log else (state, state / ".gitignore", state / "last-run.log")
         return {
             path: os.readlink(path) if path.is_symlink() else path.is_file() and path.read_bytes()
             for path in self.root.rglob("*")
+            if path not in left_out
         }
 
     def effect(self, *configs, command="build"):

@@ -113,10 +113,13 @@ def _finish(session: Session, report: Report, arguments: Arguments, style: Style
             if session.setup.interactive:  # the edits must not be lost with the screen
                 print(text.another_try(session, report))
             raise
+    log = session.leave_log(report) if is_blocked and not arguments.dry_run else ""
     if arguments.json:
         print(_json(session, report, written))
     else:
         print(text.outcome(session, report, written, arguments.dry_run, style))
+        if log:
+            print(f"What each tool answered is in {text.short_path(session, log)}")
     return 1 if is_blocked else 0
 
 

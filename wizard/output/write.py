@@ -91,6 +91,21 @@ def write(plan: Plan, log: str) -> Written:
     return Written(changed, backup)
 
 
+def leave_log(output: str, log: str) -> str:
+    """For a run that fails. Returns the log's path, or nothing if the folder does not take it."""
+    state = f"{output}/{STATE_FOLDER}"
+    try:
+        guard(f"{state}/{_LOG}", output)
+        guard(f"{state}/.gitignore", output)
+        if not os.path.isdir(output):
+            return ""
+        _make_state_folder(state)
+        replace({f"{state}/{_LOG}": encode(log)})
+    except (OSError, Refusal):
+        return ""
+    return f"{state}/{_LOG}"
+
+
 def _make_state_folder(state: str) -> None:
     os.makedirs(state, exist_ok=True)
     with contextlib.suppress(FileExistsError), open(f"{state}/.gitignore", "x") as file:
