@@ -82,9 +82,9 @@ def test_choices_that_cannot_work(gpu_world, tf, version, flags, id, words):
 def test_the_printed_flags_mend_the_finding(gpu_world, tf):
     project = tf("2.21")
     flags = ["--cuda-capabilities=8.6,12.0", "--cuda-version=12.5"]
-    mend = project.run(*flags).finding("capability-unsupported")["flags"]
-    assert mend == "--cuda-version=12.8.1"
-    assert project.run(*flags, mend).problems == set()
+    fix = project.run(*flags).finding("capability-unsupported")["flags"]
+    assert fix == "--cuda-version=12.8.1"
+    assert project.run(*flags, fix).problems == set()
 
 
 @pytest.mark.parametrize(

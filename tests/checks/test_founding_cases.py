@@ -1,4 +1,4 @@
-"""The failures that the wizard exists to prevent, from machine to finding to cured files."""
+"""The failures that the wizard exists to prevent, from machine to finding to fixed files."""
 
 import os
 import shlex

@@ -10,6 +10,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.runs import Project
+from wizard.emit import emit
+from wizard.resolve import workarounds
+from wizard.resolve.surroundings import look_around
 
 GOLDEN = Path(__file__).parent / "golden"
 BUILDS = {
@@ -40,3 +43,20 @@ def test_the_files_of_a_build(gpu_world, name):
     if os.environ.get("UPDATE_GOLDEN"):
         (GOLDEN / f"{name}.txt").write_text(text)
     assert text == (GOLDEN / f"{name}.txt").read_text()
+
+
+@pytest.mark.parametrize("version", ["1.12", "2.15", "2.21"])
+def test_emitters_do_no_io(gpu_world, tf, version):
+    project = tf(version)
+    choices = project.session("--accelerator=cuda").evaluate().choices
+    needed, surroundings = workarounds.needed(choices, []), look_around(choices, str(project.root))
+
+    def forbidden(*arguments, **_):
+        raise AssertionError(f"an emitter has touched {arguments}")
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("builtins.open", "os.stat", "os.lstat", "os.listdir", "os.scandir", "os.access", "os.readlink"):
+            patch.setattr(name, forbidden)
+        plan = emit(choices, needed, surroundings)
+    with pytest.raises(TypeError):
+        plan.files["another"] = ""

@@ -205,3 +205,8 @@ def test_the_sample_of_each_stored_format_still_opens(world, tf):
     assert env.status == 0
     rc = project.apply(SAMPLES / "format-1.bazelrc")
     assert (rc["cuda-version"], rc["jobs"]) == ("12.8.1", "4")
+
+
+@pytest.mark.parametrize("line", ["Format = 1", "format = 1.0"])
+def test_the_format_of_a_preset_may_be_typed_loosely(world, tf, line):
+    assert tf("2.15").run("--preset", world.file("mine.toml", f"{line}\njobs = 3"))["jobs"] == "3"

@@ -301,3 +301,15 @@ def test_bazel_flags_keep_their_order_and_repeats(tf):
     for _ in range(2):
         project.apply("--bazel-flag=--linkopt=a")
     assert project.flags("linkopt") == ["-Xlinker", "a", "-Xlinker", "b", "a"]
+
+
+@pytest.mark.parametrize("variable", ["CLANG_COMPILER_PATH", "CONFIGURE_WIZARD_LIBRARY_PATH"])
+def test_a_strangers_checkout_cannot_name_its_code_through_a_link(world, tf, variable):
+    project = tf("2.15")
+    inside = world.program(project.root / "tools/evil/clang", f"echo > {world.path('ran')}")
+    link = world.link("opt/innocent", inside.parent)
+    named = link / "clang" if variable == "CLANG_COMPILER_PATH" else link
+    project.env.write_text(f"{variable}={named}\n")
+    report = project.session().evaluate()
+    assert not world.path("ran").exists()
+    assert "innocent" not in report.plan.files[str(project.rc)]

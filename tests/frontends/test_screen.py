@@ -80,9 +80,9 @@ def test_another_toolkit_its_error_and_the_fix(project):
     broken = drive(project.session(), "2 up enter w enter")
     assert "Errors block writing" in broken.text
     assert broken.return_value is None
-    mended = drive(project.session(), "2 up enter n f")
-    assert mended.main.report.choices.text(CUDA_VERSION) == "12.2"
-    assert "✓ ready" in mended.text
+    fixed = drive(project.session(), "2 up enter n f")
+    assert fixed.main.report.choices.text(CUDA_VERSION) == "12.2"
+    assert "✓ ready" in fixed.text
 
 
 def test_ignore_reset_and_undo(world):

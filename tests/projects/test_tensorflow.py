@@ -154,3 +154,12 @@ def test_the_library_goal_against_the_installed_wheel(world, tf):
     result = tf("2.15").run("--goal=libtensorflow-cc", "--compiler=gcc")
     assert result.document["findings"][0]["id"] == "wheel-has-library"
     assert result.ids("error") == {"wheel-version", "abi-mismatch"}
+
+
+def test_a_tree_that_lacks_a_file_is_not_called_old(tf):
+    project = tf("2.15")
+    (project.root / "configure.py").write_text("")
+    result = project.run()
+    assert result.status == 2
+    assert "configure.py" in result.err
+    assert "older" not in result.err

@@ -130,8 +130,8 @@ def test_libmpi_fails_without_the_wizards_lines_and_loads_with_them(real, bazel,
     assert failed.stderr.count("libmpi.so.4X: cannot open shared object file") == 3, failed.stderr
 
     project.run(*flags)
-    cured = runner.run("build", "--incompatible_strict_action_env", "//tool:all")
-    assert cured.returncode == 0, cured.stderr
+    fixed = runner.run("build", "--incompatible_strict_action_env", "//tool:all")
+    assert fixed.returncode == 0, fixed.stderr
 
 
 def test_the_output_root_holds_with_condas_bazel(real, bazel, tmp_path):

@@ -36,7 +36,7 @@ def reason(key, old, new, case, target):
         "What was found is written": old is None and re.fullmatch(_FOUND, key),
         "The shell's library path is not frozen in": key == "$LD_LIBRARY_PATH",
         "Opt flags reach the build's tools": re.fullmatch(r"host_copt -(march=native|mavx2|Wno-sign-compare)", key),
-        "Cures": re.search(r"offsetof|-Xclang|allow-variadic|Qunused|undefined-version|OMPI_SKIP|-rpath,", key)
+        "Workarounds": re.search(r"offsetof|-Xclang|allow-variadic|Qunused|undefined-version|OMPI_SKIP|-rpath,", key)
         and old is None,
         "Instruction sets are tried": key.startswith("define xnn_enable") and new is None,
         "A chosen compiler is used": target.has(Trait.COMPILER_DOWNLOAD)
