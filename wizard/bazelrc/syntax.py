@@ -37,9 +37,11 @@ class Line(NamedTuple):
 
 @lru_cache(maxsize=16)
 def parse(text: str, file: str = "") -> tuple[Line, ...]:
+    if not text:
+        return ()
     lines = []
     number = 1
-    for raw in re.split(r"(?<!\\)\n", text.removesuffix("\n")) if text else ():
+    for raw in re.split(r"(?<!\\)\n", text.removesuffix("\n")):
         words, unclosed = split(raw.replace("\\\n", ""))
         command, _, config = words[0].partition(":") if words else ("", "", "")
         lines.append(Line(command, config, tuple(words[1:]), file, number, raw, unclosed))
