@@ -90,11 +90,19 @@ def cxx_driver(path: str) -> str:
     return f"{folder}/{name.replace('clang', 'clang++').replace('gcc', 'g++')}"
 
 
+def words_of_cc(host: Host) -> list[str]:
+    """The compiler that CC names, and then its arguments. A cache in front of it is left out."""
+    text = host.env.get("CC", "")
+    if is_program(text):  # its path may hold a space
+        return [text]
+    return [word for word in text.split() if os.path.basename(word) not in _CACHES]
+
+
 def _named_by_cc(host: Host) -> list[Place]:
-    words = host.env.get("CC", "").split()
+    words = words_of_cc(host)
     if not words:
         return []
-    name = words[-1]
+    name = words[0]
     path = name if name.startswith("/") else host.which(name)
     return [Place(path, How(FoundVia.VARIABLE, "CC"))] if path else []
 

@@ -101,6 +101,8 @@ def _take(names: type[Name], positionals: list[str], what: str) -> Name | None:
         return None
     word = positionals.pop(0)
     known = [name.value for name in names if name.value]
+    if word[:1] in "\u2010\u2011\u2012\u2013\u2014\u2212" and word:
+        raise Refusal(f"{word} starts with a long dash, as text from a web page does. Type it again with --")
     if word not in known:
         raise Refusal(f"{word} is not a {what}.{suggestion(word, known)} There are: {', '.join(known)}.")
     return names(word)

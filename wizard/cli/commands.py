@@ -22,7 +22,7 @@ from wizard.ui.style import Style
 
 
 def dispatch(arguments: Arguments, host: Host) -> int:
-    context = PathContext(os.getcwd(), host.home)
+    context = PathContext(os.getcwd(), host.home, host.env)
     style = Style.of(sys.stdout, host.env)
     if arguments.command in (Command.CONFIGURE, Command.APPLY):
         return _configure(arguments, host, context, style)

@@ -1,7 +1,9 @@
 """Reads a preset into a layer."""
 
 import os
+import re
 import shlex
+from collections.abc import Mapping
 
 import presets
 from detectors.host import capture
@@ -53,7 +55,10 @@ def load(name: str, context: PathContext) -> Layer:
         if not option:
             raise Refusal(f"{path}: {key} is not an option.{suggestion(key, BY_NAME)} See `configure-wizard options`.")
         try:
-            values[option] = option.read(_as_typed(option, entry), beside_preset, Origin.PRESET, f"preset {name}")
+            text = _as_typed(option, entry)
+            if option.form.holds_paths:
+                text = _with_variables(text, context.variables)
+            values[option] = option.read(text, beside_preset, Origin.PRESET, f"preset {name}")
         except ValueError as reason:
             raise Refusal(f"{path}: {key}: {str(reason).rstrip('.')}.") from None
     return Layer(values)
@@ -98,3 +103,17 @@ def _as_typed(option: AnyOption, entry: object) -> str:
     if len(words) > 1 and not option.form.separator:
         raise ValueError("this takes one value, not a list")
     return option.form.separator.join(words)
+
+
+def _with_variables(path: str, variables: Mapping[str, str]) -> str:
+    """$NAME and ${NAME} stand for a variable, and $$ for one $."""
+
+    def value_of(match: re.Match[str]) -> str:
+        name = match["name"] or match["braced"]
+        if name is None:
+            return "$"
+        if not variables.get(name):
+            raise ValueError(f"{path} uses the variable {name}, which is not set. Set it, or write $$ for a $ itself")
+        return variables[name]
+
+    return re.sub(r"\$(?:\$|(?P<name>[A-Za-z_]\w*)|\{(?P<braced>[^}]*)\})", value_of, path)

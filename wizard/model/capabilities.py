@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from wizard.model import nvidia
 
-_SPELLING = re.compile(r"(?P<prefix>sm_|compute_)?(?P<major>[0-9]{1,2})\.?(?P<minor>[0-9])(?P<suffix>a?)(\+ptx)?")
+_SPELLING = re.compile(
+    r"(?P<prefix>sm_|compute_)?(?P<major>[0-9]{1,2})\.?(?P<minor>[0-9])(?P<suffix>a?)(?P<ptx>\+ptx)?"
+)
 
 
 class Capability(NamedTuple):
@@ -43,9 +45,13 @@ def of(numbers: Iterable[int]) -> Capabilities:
 
 
 def parse(text: str) -> Capabilities:
-    """Plain numbers get PTX for the highest. Once one is spelt out, each gets PTX unless it starts with sm_."""
+    """Plain numbers get PTX for the highest. Once one is spelt out, each gets PTX unless it starts with sm_.
+
+    One that ends in +PTX always gets it.
+    """
     has_ptx: dict[tuple[int, str], bool] = {}
     is_spelt_out = False
+    marked: set[int] = set()
     for word in re.findall(r"[^,;\s]+", text):
         match = _SPELLING.fullmatch(word.lower())
         number = int(match["major"] + match["minor"]) if match else 0
@@ -54,9 +60,12 @@ def parse(text: str) -> Capabilities:
         if match["prefix"] or match["suffix"]:
             is_spelt_out = True
         key = (number, match["suffix"])
-        has_ptx[key] = has_ptx.get(key, False) or match["prefix"] != "sm_"
+        has_ptx[key] = has_ptx.get(key, False) or match["prefix"] != "sm_" or bool(match["ptx"])
+        if match["ptx"]:
+            marked.add(number)
     if not is_spelt_out:
-        return of(number for number, _ in has_ptx)
+        plain = of(number for number, _ in has_ptx)
+        return tuple(item._replace(ptx=item.ptx or item.number in marked) for item in plain)
     return tuple(Capability(number, suffix, ptx) for (number, suffix), ptx in sorted(has_ptx.items()))
 
 

@@ -7,6 +7,7 @@ their base class `AnyOption`, and handles values as `Value` records.
 import shlex
 from collections.abc import Callable, Mapping
 from enum import Enum
+from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeVar, cast
 
 from detectors.registry import PathDetector
@@ -55,10 +56,11 @@ NO_VALUE = Value(None, "", Origin.DEFAULT)
 
 
 class PathContext(NamedTuple):
-    """What relative paths and `~` start from."""
+    """What relative paths, `~` and the variables in a preset's paths stand for."""
 
     folder: str
     home: str
+    variables: Mapping[str, str] = MappingProxyType({})
 
 
 class Shape(Enum):
@@ -81,6 +83,11 @@ class Form(NamedTuple):
     metavar: str  # its placeholder in the help
     answers: tuple[str, ...] = ()  # all of them, if it takes no others
     separator: str = ""  # between the items of a list
+    is_path_list: bool = False
+
+    @property
+    def holds_paths(self) -> bool:
+        return self.is_path_list or self.shape in (Shape.PATH, Shape.PROGRAM)
 
 
 class Kind(Generic[T]):

@@ -45,7 +45,7 @@ def one_of(alternatives: type[Choice], offers_auto: bool = False) -> Kind[Choice
 
 
 def _path_list(separator: str) -> Kind[Words]:
-    form = Form(Shape.LIST, "LIST", separator=separator)
+    form = Form(Shape.LIST, "LIST", separator=separator, is_path_list=True)
     return Kind(form, _with_paths(lambda text, context: parsers.paths(text, context, separator)), separator.join)
 
 
@@ -61,9 +61,10 @@ def _read_library_names(text: str, context: PathContext) -> Words | None:
 
 
 def _more_bazel_flags(earlier: Words, later: Words) -> Words:
-    """Bazel's flags keep their order and their repeats, but asking for the same again adds nothing."""
-    if earlier[-len(later) :] == later:
-        return earlier
+    """Bazel's flags keep their order and their repeats. Asking for the same again only moves them to the end."""
+    for start in range(len(earlier) - len(later), -1, -1):
+        if earlier[start : start + len(later)] == later:
+            return earlier[:start] + earlier[start + len(later) :] + later
     return earlier + later
 
 

@@ -1,5 +1,6 @@
 """Turns what people type into values. Each parser raises ValueError, with the reason and what is allowed."""
 
+import itertools
 import os
 import re
 import shlex
@@ -20,13 +21,24 @@ Choice = TypeVar("Choice", bound=Enum)
 
 LENGTH_LIMIT = 1 << 15
 COMPILER_KEYWORDS = ("hermetic", "clang", "gcc")
+CACHE_SCHEMES = ("http", "https", "grpc", "grpcs")
+
+# What web pages and chat programs make of a space, and of a dash or a quote.
+_PASTED_SPACE = "[\xa0\u2000-\u200a\u202f\u205f\u3000]"
+_PASTED_SIGN = r"(?:^|\s|^--\w*opt=)-?([\u2010-\u2015\u2212])|([\u2018\u2019\u201c\u201d])"
+_INVISIBLE = "[\u200b-\u200f\u2060\ufeff\xad]"
+# The values of these flags may hold spaces and dashes of their own.
+_TAKES_COMMAND = r"--(\w+_env|\w+_command|\w+_args?|define|run_under)="
+_COMMON_FLAG = r"--(\w*(opt|_env|_cache)=|(config|define|jobs)=|verbose_failures|keep_going)"
 
 
 def cleaned(text: str) -> str:
     """What holds for a value of any kind."""
     if len(text) > LENGTH_LIMIT:
         raise ValueError(f"the value is longer than the limit of {LENGTH_LIMIT} characters")
-    text = text.strip(" \t\xa0")
+    text = text.strip(" \t")
+    if not text.isascii():
+        text = re.sub(f"^(?:{_PASTED_SPACE}|{_INVISIBLE}| )+|(?:{_PASTED_SPACE}|{_INVISIBLE}| )$", "", text)
     if re.search(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]", text):
         raise ValueError("a value cannot hold a line break or another control character")
     return text
@@ -86,6 +98,8 @@ def program(text: str, context: PathContext) -> str:
     """A bare name stays a name, to be looked for on each machine."""
     if text.lower() in COMPILER_KEYWORDS:
         return text.lower()
+    if re.search(r"\s-\w", text) and not os.path.exists(os.path.join(context.folder, text)):
+        raise ValueError(f"{text} has arguments. Name the program alone, and give compiler flags with --opt-flags")
     if "/" in text or text.startswith(("~", ".")):
         return path(text, context)
     return text
@@ -93,9 +107,14 @@ def program(text: str, context: PathContext) -> str:
 
 def cache(text: str, context: PathContext) -> str:
     scheme, is_address, rest = text.partition("://")
+    if re.match(r"unix:|[\w.-]+:\d+(/|$)", text):
+        raise ValueError(
+            f"{text} looks like an address with no scheme. Start it with grpcs://, grpc://, https:// or http://, "
+            "or with ./ if it is a folder. For a socket, use --bazel-flag=--remote_cache=unix:PATH"
+        )
     if not is_address or not scheme.isalnum():
         return path(text, context)
-    if scheme.lower() not in ("http", "https", "grpc", "grpcs") or not rest:
+    if scheme.lower() not in CACHE_SCHEMES or not rest:
         raise ValueError("a cache is a folder, or an address that starts with http, https, grpc or grpcs")
     if re.match(r"[^/]*@", rest):
         raise ValueError(
@@ -115,7 +134,7 @@ def compiler_flags(text: str) -> tuple[str, ...]:
 def bazel_flags(text: str) -> tuple[str, ...]:
     """Each flag becomes one word, joined to its value with `=`."""
     found: list[str] = []
-    for word in _split(text):
+    for word in (one for given in _split(text) for one in _separate_flags(given)):
         if re.fullmatch(r"--[\w@/][^\s=]*(=.*)?|-[a-z]", word):
             found.append(word)
         elif spaced := re.fullmatch(r"(--[\w-]+|-[cj]) +(.+)", word):
@@ -147,11 +166,33 @@ def ids(text: str) -> tuple[Id, ...]:
     return tuple(known[word] for word in found)
 
 
+def _separate_flags(word: str) -> list[str]:
+    """One word may hold several flags, as in --bazel-flag "--verbose_failures --keep_going"."""
+    next_flag = _COMMON_FLAG if re.match(_TAKES_COMMAND, word) else r"--[\w@/]"
+    starts = [0, *(match.end() for match in re.finditer(rf"\s(?={next_flag})", word)), len(word)]
+    if len(starts) == 2:
+        return [word]
+    pieces = (word[start:end].strip() for start, end in itertools.pairwise(starts))
+    return [piece for piece in pieces if piece]
+
+
+def _as_if_typed(text: str) -> str:
+    """Flags that were pasted from a web page. A space is plainly a space, but a long dash may be - or --."""
+    if text.isascii():
+        return text
+    text = re.sub(_INVISIBLE, "", re.sub(_PASTED_SPACE, " ", text))
+    if sign := re.search(_PASTED_SIGN, text.replace("'", " ").strip()):
+        what = "a long dash" if sign[1] else "a curly quote"
+        raise ValueError(f"{text} has {what} ({sign[1] or sign[2]}), as text from a web page does. Type it again")
+    return text
+
+
 def _joined(flag: str, value: str) -> str:
     return f"{LONG_FORMS.get(flag, flag)}={value}"
 
 
 def _split(text: str) -> list[str]:
+    text = _as_if_typed(text)
     try:
         return shlex.split(text)
     except ValueError:

@@ -95,4 +95,6 @@ def _as_toml(option: AnyOption, value: Value) -> object:
         return value.content
     if option.repeatable:
         return shlex.split(value.text)
+    if option.form.holds_paths:
+        return value.text.replace("$", "$$")
     return value.text

@@ -1,11 +1,12 @@
 """The compilers and CUDA, which only fit or fail together."""
 
 import math
+import shlex
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from detectors.compilers import Compiler, Family
+from detectors.compilers import Compiler, Family, words_of_cc
 from detectors.scan import FoundVia
 from wizard.checks import compilers, gpus
 from wizard.checks import cuda as cuda_checks
@@ -13,7 +14,7 @@ from wizard.checks.advice import install
 from wizard.model import capabilities
 from wizard.model.alternatives import Accelerator, CudaCompiler, CudaSource
 from wizard.model.choices import DOWNLOADED_CLANG, Cuda
-from wizard.model.findings import PERFECT, Finding, error, note, score
+from wizard.model.findings import PERFECT, Finding, error, note, score, warning
 from wizard.model.ids import Error, Notice, WorkaroundId
 from wizard.model.option import Origin
 from wizard.model.traits import Trait
@@ -28,6 +29,7 @@ from wizard.options.table import (
     CUDNN_PATH,
     CUDNN_VERSION,
     NVML_HEADER,
+    OPT_FLAGS,
 )
 from wizard.resolve import cuda_candidates, libraries
 from wizard.resolve.resolver import Resolver, best
@@ -53,9 +55,19 @@ def choose(resolver: Resolver) -> None:
     if compiler := choices.compiler:
         keeps_cache = compiler.wrapper and not choices.allows(WorkaroundId.COMPILER_CACHE)
         resolver.record(COMPILER, compiler.wrapper if keeps_cache else compiler.path, reason=str(compiler.how))
+        _report_arguments_in_cc(resolver, compiler)
     if wants_cuda:
         _record_cuda(resolver)
         libraries.choose(resolver)
+
+
+def _report_arguments_in_cc(resolver: Resolver, compiler: Compiler) -> None:
+    arguments = words_of_cc(resolver.host)[1:]
+    if compiler.how.via is not FoundVia.VARIABLE or set(arguments) <= set(resolver.asked(OPT_FLAGS) or ()):
+        return
+    message = f"CC has arguments ({' '.join(arguments)}), and Bazel takes only a program there. They are not used."
+    fix = f"Give them with --opt-flags={shlex.quote(' '.join(arguments))}, or take them out of CC."
+    resolver.report(warning(Notice.VARIABLE_IGNORED, message, fix, OPT_FLAGS))
 
 
 def _best_with_cuda(resolver: Resolver) -> Toolchain | None:
