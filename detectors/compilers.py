@@ -62,7 +62,7 @@ def find(host: Host) -> Scan[Compiler]:
     candidates += [places.on_path(host, path) for path in host.programs(pattern)]
     candidates += places.known(host, FoundVia.SYSTEM, *_OFF_PATH)
     direct = [Place(_behind_cache(host, path) or path, how) for path, how in candidates]
-    return survey(direct, partial(inspect, host), searched=host.search_path)
+    return survey(direct, partial(inspect, host), searched=host.search_path, side_by_side=True)
 
 
 def inspect(host: Host, path: str, how: How = GIVEN) -> Compiler | Unusable:

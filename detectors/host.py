@@ -35,6 +35,12 @@ class Host:
         """The same machine, with nothing remembered about it."""
         return Host(self.env, self.root, self.system, self.arch, self.limit, self.runner)
 
+    def more_patient(self, times: float) -> "Host":
+        """The same machine, whose probes may take longer."""
+        patient = self.forgetting_all()
+        vars(patient).update(vars(self), limit=self.limit * times)
+        return patient
+
     @property
     def is_linux(self) -> bool:
         return self.system == "Linux"

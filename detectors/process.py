@@ -37,6 +37,8 @@ class Run(NamedTuple):
 
     def unusable(self, path: str, what: str, otherwise: str) -> Unusable:
         """For a program that did not answer as it should. `otherwise` is the reason if it ended well."""
+        if self.ending is Ending.TOO_SLOW:
+            return Unusable(path, self.problem, broken=True, too_slow=True)
         return Unusable(path, f"is not a working {what}: it {self.problem or otherwise}", broken=True)
 
 

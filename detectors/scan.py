@@ -1,6 +1,7 @@
 """What a detector returns, and the loop that all detectors share."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import Generic, NamedTuple, Protocol, TypeVar
@@ -81,17 +82,23 @@ class Unusable(NamedTuple):
     path: str
     reason: str
     broken: bool = False  # it looks like the thing, and misbehaves
+    too_slow: bool = False  # it gave no answer in time, so it may well be the thing
 
 
 class Scan(Generic[Found_co]):
     """What a search found, where it looked, and what went wrong on the way."""
 
     def __init__(
-        self, found: Iterable[Found_co] = (), searched: Iterable[str] = (), problems: Iterable[str] = ()
+        self,
+        found: Iterable[Found_co] = (),
+        searched: Iterable[str] = (),
+        problems: Iterable[str] = (),
+        unknown: Iterable[Place] = (),
     ) -> None:
         self.found = tuple(found)
         self.searched = tuple(dict.fromkeys(searched))
         self.problems = tuple(problems)
+        self.unknown = tuple(unknown)  # what gave no answer in time. An empty path stands for the whole search.
 
 
 def not_a(what: str, path: str) -> Unusable:
@@ -104,21 +111,54 @@ def survey(
     inspect: Callable[[str, How], SomeCandidate | Unusable],
     identity: Callable[[str], str] = os.path.realpath,
     searched: Iterable[str] | None = None,
+    side_by_side: bool = False,
 ) -> Scan[SomeCandidate]:
-    """Inspects each place once, and keeps their order. Paths with the same `identity` are one place."""
+    """Inspects each place once, and keeps their order. Paths with the same `identity` are one place.
+
+    `side_by_side` is for things that have to be run, so that a slow one does not use up the time of the rest.
+    """
     unique: dict[str, Place] = {}
     for place in places:
         unique.setdefault(identity(place.path), place)
 
     found: dict[str, SomeCandidate] = {}
     problems = []
-    for place in unique.values():
-        result = inspect(place.path, place.how)
+    unknown = []
+    if side_by_side:
+        results = _in_threads(inspect, list(unique.values()))
+    else:
+        results = [inspect(*place) for place in unique.values()]
+    for place, result in zip(unique.values(), results, strict=True):
         if not isinstance(result, Unusable):
             found.setdefault(identity(result.path), result)
         elif result.broken:
             problems.append(f"{result.path} {result.reason}")
+            if result.too_slow:
+                unknown.append(place)
 
     if searched is None:
         searched = [place.path for place in unique.values()]
-    return Scan(found.values(), searched, problems)
+    return Scan(found.values(), searched, problems, unknown)
+
+
+def _in_threads(
+    inspect: Callable[[str, How], SomeCandidate | Unusable], places: list[Place]
+) -> list[SomeCandidate | Unusable]:
+    """Daemon threads, since a pool would keep the process alive for one that hangs."""
+    results: dict[Place, SomeCandidate | Unusable] = {}
+    crashes: list[Exception] = []
+
+    def work(place: Place) -> None:
+        try:
+            results[place] = inspect(*place)
+        except Exception as crash:
+            crashes.append(crash)
+
+    threads = [threading.Thread(target=work, args=(place,), daemon=True) for place in places]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    if crashes:
+        raise crashes[0]
+    return [results[place] for place in places]

@@ -9,12 +9,13 @@ from typing import Concatenate, Generic, ParamSpec, TypeVar, cast
 from detectors import system
 from detectors.host import Host
 from detectors.registry import Detector, PathDetector
-from detectors.scan import Scan, SomeCandidate, Unusable
+from detectors.scan import GIVEN, Place, Scan, SomeCandidate, Unusable
 
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
 _PROBES_PER_DETECTOR = 4  # a detector may take as long as this many probes that hang
+_PATIENCE_WHEN_NAMED = 3  # a tool that was chosen is worth a longer wait than one that is merely found
 
 
 class Job(Generic[Result]):
@@ -81,9 +82,12 @@ class Machine:
         """What a detector makes of one path."""
 
         def failed(problem: str) -> SomeCandidate | Unusable:
-            return Unusable(path, f"could not be inspected: that {problem}", broken=True)
+            return Unusable(path, f"could not be inspected: that {problem}", broken=True, too_slow=True)
 
-        return self.job((detector, path), lambda: detector.inspect(self.host, path), failed).result()
+        def work() -> SomeCandidate | Unusable:
+            return detector.inspect(self.host.more_patient(_PATIENCE_WHEN_NAMED), path)
+
+        return self.job((detector, path), work, failed).result()
 
     def ask(
         self,
@@ -102,6 +106,6 @@ class Machine:
 
     def _search(self, detector: Detector[Result]) -> Job[Scan[Result]]:
         def failed(problem: str) -> Scan[Result]:
-            return Scan(problems=[f"the search {problem}"])
+            return Scan(problems=[f"the search {problem}"], unknown=[Place("", GIVEN)])
 
         return self.job(detector, lambda: detector.find(self.host), failed)

@@ -6,15 +6,17 @@ from typing import TypeVar
 from packaging.version import Version
 
 from detectors.registry import PathDetector
-from detectors.scan import Candidate, SomeCandidate, Unusable
+from detectors.scan import Candidate, FoundVia, SomeCandidate, Unusable
 from wizard.inputs.layers import Layer
 from wizard.model.choices import Choices, FailedToolchain
-from wizard.model.findings import PERFECT, Finding, error, note, remark, score
+from wizard.model.findings import PERFECT, Finding, error, note, remark, score, warning
 from wizard.model.ids import Error, Notice
 from wizard.model.option import NO_VALUE, AnyOption, Located, Option, Origin, Shape, Value
 from wizard.options.table import IGNORE, OPTIONS
 
 T = TypeVar("T")
+
+_ASK_AGAIN = "The machine or a network disk may be busy. Run the wizard again, or name the one to use."
 
 
 class Resolver:
@@ -76,13 +78,22 @@ class Resolver:
         if not isinstance(result, Unusable):
             return [result]
         message = f"{option.label}: {result.path} {result.reason}."
-        self.report(error(Error.WRONG_PATH, message, "Name another, or leave it to detection.", option))
+        if result.too_slow:
+            self.report(error(Error.NO_ANSWER, message, _ASK_AGAIN, option))
+        else:
+            self.report(error(Error.WRONG_PATH, message, "Name another, or leave it to detection.", option))
         return []
 
     def search(self, option: Located[SomeCandidate]) -> Sequence[SomeCandidate]:
         scan = self.machine.scan(option.typed_detector)
+        might_be_the_default = not scan.found or any(place.how.via is FoundVia.VARIABLE for place in scan.unknown)
+        if scan.unknown and might_be_the_default:
+            message = f"It is not known which {option.label} to use: {'; '.join(scan.problems)}."
+            self.report(error(Error.NO_ANSWER, message, f"{_ASK_AGAIN} Use --{option.name}.", option))
+            return scan.found
+        report = warning if scan.unknown else note
         for problem in scan.problems:
-            self.report(note(Notice.PROBE_FAILED, f"Skipped: {problem}.", "Repair it, if you meant to use it.", option))
+            self.report(report(Notice.PROBE_FAILED, f"Skipped: {problem}.", "Name it, if you meant to use it.", option))
         return scan.found
 
     def report(self, finding: Finding) -> None:

@@ -32,9 +32,10 @@ def attempt(target: Target, machine: Machine, request: Layer, avoid: Sequence[Fa
 
 
 def without_consequences(findings: Sequence[Finding]) -> list[Finding]:
-    """What follows from a wrong path is not worth saying."""
-    wrong = {finding.main_option for finding in findings if finding.id is Error.WRONG_PATH}
-    return [finding for finding in findings if finding.id is Error.WRONG_PATH or finding.main_option not in wrong]
+    """What follows from a wrong path, or from a tool that gave no answer, is not worth saying."""
+    causes = (Error.WRONG_PATH, Error.NO_ANSWER)
+    wrong = {finding.main_option for finding in findings if finding.id in causes}
+    return [finding for finding in findings if finding.id in causes or finding.main_option not in wrong]
 
 
 def without_stale_values(now: Attempt, lenient: bool) -> Attempt:
@@ -63,6 +64,8 @@ def with_fix(now: Attempt, finding: Finding) -> Finding:
 
 
 def _stale(now: Attempt, lenient: bool) -> Iterator[AnyOption]:
+    if any(finding.id is Error.NO_ANSWER for finding in now.findings):
+        return  # while something is unknown, it cannot be told what no longer fits
     for finding in without_consequences(now.findings):
         if not finding.is_problem or finding.only_untested:
             continue

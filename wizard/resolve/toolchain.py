@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from detectors.compilers import Compiler, Family, words_of_cc
+from detectors.registry import NVIDIA_GPUS
 from detectors.scan import FoundVia
 from wizard.checks import compilers, gpus
 from wizard.checks import cuda as cuda_checks
@@ -166,6 +167,9 @@ def _with_gpu_targets(resolver: Resolver, cuda: Cuda, compiler: Compiler | None)
 def _record_cuda(resolver: Resolver) -> None:
     cuda, source = resolver.choices.cuda, cuda_candidates.source(resolver)
     resolver.derive(CUDA_SOURCE, source, Origin.DEFAULT)
+    driver_problems = resolver.machine.scan(NVIDIA_GPUS).problems
+    if driver_problems:
+        _report_driver(resolver, driver_problems[0])
     if not cuda:
         return
     origin = Origin.DETECTED if source is CudaSource.LOCAL else Origin.DEFAULT
@@ -184,9 +188,20 @@ def _record_cuda(resolver: Resolver) -> None:
         resolver.record(CUDA_CAPABILITIES, cuda.capabilities, reason="the GPUs seen")
         return
     resolver.record(CUDA_CAPABILITIES, cuda.capabilities, Origin.DEFAULT, "the release's list")
+    reason = "The GPUs are not known" if driver_problems else "No GPU is seen"
     message = (
-        f"No GPU is seen, so the build is for {capabilities.dotted(cuda.capabilities)}: the release's list, without "
+        f"{reason}, so the build is for {capabilities.dotted(cuda.capabilities)}: the release's list, without "
         "what this toolchain cannot compile."
     )
     fix = "Name the GPUs that will run it with --cuda-capabilities. Fewer compile faster."
     resolver.report(note(Notice.DEFAULT_CAPABILITIES, message, fix, CUDA_CAPABILITIES))
+
+
+def _report_driver(resolver: Resolver, problem: str) -> None:
+    message = f"The NVIDIA driver could not tell which GPUs are here: {problem}."
+    if cuda_candidates.known_capabilities(resolver):
+        fix = "The build does not need the driver. To run it on this machine, repair the driver."
+        resolver.report(note(Notice.DRIVER_PROBLEM, message, fix))
+    else:
+        fix = "Name the GPUs with --cuda-capabilities, or repair the driver and run the wizard again."
+        resolver.report(warning(Notice.DRIVER_PROBLEM, message, fix, CUDA_CAPABILITIES))
