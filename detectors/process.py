@@ -1,6 +1,7 @@
 """Runs probes under limits of time and output, and leaves no process behind."""
 
 import contextlib
+import errno
 import os
 import select
 import shutil
@@ -58,7 +59,7 @@ class Runner:
         with self._lock:
             if self._closed:
                 raise InterruptedError("the run has ended")
-            self._scratch = self._scratch or tempfile.mkdtemp(prefix="configure-wizard-")
+            self._scratch = self._scratch or _folder_for_programs()
             return tempfile.mkdtemp(dir=self._scratch)
 
     def run(self, command: Sequence[str], env: Mapping[str, str], limit: float, cwd: str = "") -> Run:
@@ -99,6 +100,24 @@ class Runner:
             )
             self._live.add(process)
             return process
+
+
+def _folder_for_programs() -> str:
+    """Trials run what they compile, and many machines mount their temporary folder with noexec."""
+    places = [tempfile.gettempdir(), "/tmp", "/var/tmp", "/dev/shm", os.path.expanduser("~")]
+    for place in places:
+        with contextlib.suppress(OSError):
+            folder = tempfile.mkdtemp(prefix="configure-wizard-", dir=place)
+            try:
+                with open(f"{folder}/program", "w") as file:
+                    os.fchmod(file.fileno(), 0o700)
+                    file.write("This also shows whether the disk is full.")
+                if os.access(f"{folder}/program", os.X_OK):
+                    return folder
+            except OSError:
+                pass
+            shutil.rmtree(folder)
+    raise OSError(errno.EACCES, f"programs cannot be made and run in {', '.join(places)}. Set TMPDIR to another folder")
 
 
 def _collect(process: "subprocess.Popen[bytes]", limit: float) -> tuple[bytes, Ending, str]:

@@ -206,3 +206,14 @@ def test_an_edit_that_cannot_be_evaluated_is_undone(project):
 def test_a_crashing_compiler_is_said_to_be_passed_over(project, world):
     world.program("usr/bin/gcc", "kill -SEGV $$")
     assert "crashed" in drive(project.session(), "down", (200, 50)).text
+
+
+def test_a_double_click_on_a_list_entry_chooses_it_once(world, tf):
+    async def act(pilot):
+        await play(pilot, "1")
+        dialog = pilot.app.screen
+        for _ in range(2):
+            dialog.listing.action_select()
+        await settle(pilot)
+
+    assert "Accelerator" in drive(tf("2.15").session(), act).text

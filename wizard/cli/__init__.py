@@ -1,8 +1,5 @@
 """The command line: errors become a message and an exit status here, and nowhere else."""
 
-import io
-import os
-import signal
 import sys
 from collections.abc import Sequence
 
@@ -14,7 +11,9 @@ from wizard.ui.style import printable
 
 def main(argv: Sequence[str], host: Host) -> int:
     try:
-        return commands.dispatch(arguments.read(argv), host)
+        status = commands.dispatch(arguments.read(argv), host)
+        sys.stdout.flush()
+        return status
     except Refusal as refusal:
         print(f"configure-wizard: {printable(str(refusal))}", file=sys.stderr)
         return 2
@@ -29,20 +28,3 @@ def main(argv: Sequence[str], host: Host) -> int:
         return 2
     finally:
         host.runner.close()
-
-
-def run() -> None:
-    """As a process."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        status = main(sys.argv[1:], Host(dict(os.environ)))
-        sys.stdout.flush()
-    except BrokenPipeError:
-        status = 128 + signal.SIGPIPE
-    # Everything is written and every probe is dead. Taking the interpreter apart would only cost time.
-    sys.stderr.flush()
-    os._exit(status)

@@ -56,7 +56,12 @@ class Dialog(ModalScreen[T | None]):
         self.set_focus(next(iter(self.focus_chain), None))
 
     def action_close(self) -> None:
-        self.dismiss(None)
+        self.finish(None)
+
+    def finish(self, result: T | None) -> None:
+        """A double click asks for this twice, and the second time would close the screen below."""
+        if self.is_active:
+            self.dismiss(result)
 
 
 class _Field(Input):
@@ -121,7 +126,7 @@ class Picker(Listed[str]):
 
     def action_choose(self) -> None:
         if (option := self.listing.highlighted_option) and option.id:
-            self.dismiss(option.id)
+            self.finish(option.id)
 
 
 class Prompt(Dialog[str]):
@@ -141,7 +146,7 @@ class Prompt(Dialog[str]):
         self.action_submit()
 
     def action_submit(self) -> None:
-        self.dismiss(self.field.value.strip() or None)
+        self.finish(self.field.value.strip() or None)
 
 
 class ConfirmQuit(Dialog[str]):

@@ -165,7 +165,7 @@ class Editor(Listed[Value]):
 
     def action_accept(self) -> None:
         try:
-            self.dismiss(editing.accept(self.session, self.option, self.field.value))
+            self.finish(editing.accept(self.session, self.option, self.field.value))
         except ValueError:
             self.app.bell()
 

@@ -86,4 +86,4 @@ class Candidates(Dialog[str]):
         self.held_keys = ()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(event.option_id)
+        self.finish(event.option_id)

@@ -68,12 +68,12 @@ class Review(Dialog[tuple[Session, Report]]):
         if not self.result:
             self.query_one(paint.KeyBar).show(self.keys()[1:])
         elif self.confirmed and self.is_current:
-            self.dismiss(self.result)
+            self.finish(self.result)
 
     def action_write(self) -> None:
         self.confirmed = True
         if self.result:
-            self.dismiss(self.result)
+            self.finish(self.result)
 
 
 def _changes(plan: Plan) -> Iterator[Content | str]:
