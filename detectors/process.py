@@ -109,8 +109,7 @@ def _folder_for_programs() -> str:
         with contextlib.suppress(OSError):
             folder = tempfile.mkdtemp(prefix="configure-wizard-", dir=place)
             try:
-                with open(f"{folder}/program", "w") as file:
-                    os.fchmod(file.fileno(), 0o700)
+                with open(os.open(f"{folder}/program", os.O_WRONLY | os.O_CREAT, 0o700), "w") as file:
                     file.write("This also shows whether the disk is full.")
                 if os.access(f"{folder}/program", os.X_OK):
                     return folder

@@ -3,3 +3,7 @@
 
 class Refusal(Exception):
     """A wrong call, or a file that cannot be read or written."""
+
+
+class ChangedMeanwhile(Refusal):
+    """A file is no longer as it was read, so writing now would lose somebody's change."""

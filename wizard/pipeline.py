@@ -7,13 +7,15 @@ import os
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from wizard import secrets
 from wizard.checks import rc as rc_checks
 from wizard.checks import replaced
 from wizard.emit import emit
 from wizard.errors import Refusal
-from wizard.inputs import env_file, saved
+from wizard.inputs import by_hand, env_file, saved
 from wizard.inputs.layers import Layer, merge
 from wizard.inputs.saved import Saved
 from wizard.inputs.variables import Setting
@@ -26,8 +28,9 @@ from wizard.model.option import Origin, PathContext
 from wizard.model.plan import Plan
 from wizard.model.target import Target
 from wizard.model.workaround import Workaround
-from wizard.output import write
-from wizard.resolve import flag_workarounds, search, workarounds
+from wizard.output import files, history, own_lines, write
+from wizard.output.own_lines import Arrangement
+from wizard.resolve import flag_workarounds, machine_changes, search, workarounds
 from wizard.resolve.search import Attempt
 from wizard.resolve.surroundings import look_around
 from wizard.targets import locate
@@ -39,9 +42,14 @@ if TYPE_CHECKING:
 class Start(Enum):
     """What a run starts from."""
 
-    NOTHING = "nothing"  # headless, so that a script gives the same result each time
+    BY_HAND = "by hand"  # only what a person has set, so that a script gives the same result each time
+    CHOSEN = "chosen"  # all that was chosen before. What this run is given wins, a variable too.
     SAVED = "saved"  # the saved choices, if there are any
     APPLIED = "applied"  # the saved choices or a given file, which have to exist
+
+    @property
+    def takes_saved_values(self) -> bool:
+        return self in (Start.SAVED, Start.APPLIED)
 
 
 class Setup(NamedTuple):
@@ -51,7 +59,7 @@ class Setup(NamedTuple):
     output: str
     context: PathContext
     layers: Sequence[Layer] = ()  # presets, then flags
-    start: Start = Start.NOTHING
+    start: Start = Start.BY_HAND
     file: str = ""  # what is applied, if not the output folder's files
     fresh: bool = False
     quick: bool = False
@@ -65,6 +73,7 @@ class Report(NamedTuple):
     plan: Plan
     findings: list[Finding]  # the worst first, and without those that the user ignores
     outcomes: Sequence["Outcome"] = ()
+    edits: Sequence[Layer] = ()  # those that it was made with
 
     @property
     def errors(self) -> list[Finding]:
@@ -82,12 +91,13 @@ class Session:
         self.setup = setup
         self.target = setup.target
         self.machine = machine
-        write.guard(f"{setup.output}/{ENV_FILE}", setup.output)
-        write.guard(rc_path_in(setup.output, setup.target), setup.output)
+        files.guard(f"{setup.output}/{ENV_FILE}", setup.output)
+        files.guard(rc_path_in(setup.output, setup.target), setup.output)
+        self._files_as_read = write.snapshot(setup.output, setup.target)
         self.existing = saved.in_folder(setup.target, setup.output, host.home)
         self.start = self._starting_point()
         # Files that came with a checkout are a stranger's, until the user applies them.
-        self._trusts_saved = setup.start is Start.APPLIED or write.was_written_here(setup.output)
+        self._trusts_saved = setup.start is Start.APPLIED or history.was_written_here(setup.output)
         settings = {} if setup.fresh else {name: Setting(text, name) for name, text in host.env.items()}
         self.environment = env_file.decode(settings, setup.target, Origin.ENVIRONMENT, setup.context).layer
 
@@ -101,26 +111,25 @@ class Session:
         return bool(report.errors) and not self.setup.force
 
     def request(self, edits: Sequence[Layer] = ()) -> Layer:
-        start = self.start.layers(self.target)
-        if not self._trusts_saved:
-            start = [saved.without_programs_in(self.setup.output, layer) for layer in start]
-        request = merge([self.environment, *start, *self.setup.layers, *edits])
+        earlier = self._earlier_layers()
+        by_a_person = [by_hand.marked(layer, layer.values) for layer in edits]
+        request = merge([*earlier, *self.setup.layers, *by_a_person])
 
-        inherited = [finding for layer in (self.environment, *start) for finding in layer.findings]
+        inherited = [finding for layer in earlier for finding in layer.findings]
         given_now = {option for option, value in request.values.items() if not value.origin.is_inherited}
-        environment_decides = not self.setup.interactive and not self.start.record.layer.complete
         findings = []
         for finding in request.findings:
             if finding in inherited and given_now.intersection(finding.options):
                 continue  # a value that cannot be read matters only while nothing takes its place
-            if finding.is_error and finding in self.environment.findings and not environment_decides:
+            if finding.is_error and finding in self.environment.findings and self._forgives_variables:
                 finding = finding._replace(id=Notice.VARIABLE_IGNORED, severity=Severity.WARNING)
             findings.append(finding)
         return request._replace(findings=findings)
 
     def evaluate(self, edits: Sequence[Layer] = (), with_trials: bool = True) -> Report:
-        now = search.attempt(self.target, self.machine, self.request(edits))
-        now = search.without_stale_values(now, lenient=self.setup.interactive)
+        request = machine_changes.without_outdated(self.request(edits), self.machine)
+        now = search.attempt(self.target, self.machine, request)
+        now = search.without_stale_values(now, lenient=self._forgives_variables)
 
         outcomes: list[Outcome] = []
         from_trials: list[Finding] = []
@@ -128,29 +137,42 @@ class Session:
         if with_trials and not self.setup.quick:
             from wizard.trials import next_best, runner
 
-            tried = next_best.first_that_passes(now, self._run_trials)
+            run_trials = partial(self._run_trials, now.request)
+            tried = next_best.first_that_passes(now, run_trials)
             now, outcomes = tried
-            from_trials = next_best.findings(tried, self._run_trials)
+            from_trials = next_best.findings(tried, run_trials)
             learned = runner.workarounds_in(outcomes)
 
         choices = now.choices
-        plan = self._plan(choices, learned)
+        plan, arrangement = self._plan(now.request, choices, learned)
         shown = [finding for finding in now.findings if finding.id not in choices.ignored]
         findings = [search.with_fix(now, finding) for finding in search.without_consequences(shown)]
         findings += from_trials
         findings += rc_checks.check(choices, plan, rc_checks.combined(choices, plan))
-        findings += self._on_this_run(now, plan)
-        return Report(now.request, choices, plan, _for_the_user(findings, choices), outcomes)
+        findings += self._on_this_run(now, plan, arrangement)
+        return Report(now.request, choices, plan, _for_the_user(findings, choices), outcomes, edits)
 
     def write(self, report: Report) -> write.Written:
-        return write.write(report.plan, self._log(report.findings))
+        """Raises ChangedMeanwhile if the files are no longer as this session has read them."""
+        earlier = {} if self.setup.fresh else dict(self.existing.values())
+        notes = write.Notes(self._log(report.findings), by_hand.listing(report.choices, earlier))
+        return write.write(report.plan, notes, self._files_as_read)
 
     def leave_log(self, report: Report) -> str:
         return write.leave_log(self.setup.output, self._log(report.findings))
 
+    @property
+    def _forgives_variables(self) -> bool:
+        """A variable that cannot be used is an error only in a script whose answers it is."""
+        return self.setup.interactive or self.start.record.layer.complete
+
     def _starting_point(self) -> Saved:
         setup = self.setup
-        if setup.start is Start.NOTHING or (setup.start is Start.SAVED and setup.fresh):
+        if setup.fresh and setup.start is not Start.APPLIED:
+            return Saved()
+        if not setup.start.takes_saved_values:
+            if self.existing.unreadable:  # it may hold edits, and lines of the user's
+                raise Refusal(f"{self.existing.unreadable} Or start with --fresh.")
             return Saved()
         start = saved.in_file(setup.file, self.target, self.machine.host.home) if setup.file else self.existing
         if start.broken:
@@ -159,25 +181,42 @@ class Session:
             raise Refusal(f"There is nothing to apply: {setup.output} has no {ENV_FILE}. Run configure-wizard first.")
         return start
 
-    def _plan(self, choices: Choices, learned: Sequence[Workaround]) -> Plan:
-        kept = list(self.existing.rc.kept)
-        already_there = set(kept)
-        kept += [line for line in self.start.rc.kept if line not in already_there]
+    def _earlier_layers(self) -> list[Layer]:
+        """The environment and what is saved, with the winner last."""
+        setup = self.setup
+        if setup.start.takes_saved_values:
+            return [self.environment, *map(self._safe, self.start.layers(self.target))]
+        if setup.fresh:
+            return []
+        carried_over = self.existing.chosen(self.target, only_by_hand=setup.start is Start.BY_HAND)
+        return [self._safe(carried_over), self.environment]
+
+    def _safe(self, layer: Layer) -> Layer:
+        return layer if self._trusts_saved else saved.without_programs_in(self.setup.output, layer)
+
+    def _plan(self, request: Layer, choices: Choices, learned: Sequence[Workaround]) -> tuple[Plan, Arrangement]:
         modules = self.machine.host.env.get("LOADEDMODULES", "")
         if self.start.record.layer.complete and (self.setup.start is Start.APPLIED or not modules):
             modules = self.start.record.modules
-        surroundings = look_around(choices, self.setup.output)._replace(
-            kept_rc_lines=kept, kept_env_lines=self.existing.record.kept, modules=modules
-        )
-        return emit(choices, workarounds.needed(choices, learned), surroundings)
+        surroundings = look_around(choices, self.setup.output)
+        surroundings = surroundings._replace(own_env_lines=self.existing.record.kept, modules=modules)
+        needed = workarounds.needed(choices, learned)
+        plan = emit(choices, needed, surroundings)
 
-    def _run_trials(self, choices: Choices) -> list["Outcome"]:
+        arrangement = own_lines.arrange(self.existing.rc, request, choices, plan)
+        if self.setup.file:
+            arrangement = arrangement.joined(own_lines.arrange(self.start.rc, request, choices, plan))
+        if any(arrangement.own):
+            plan = emit(choices, needed, surroundings._replace(own_rc_lines=arrangement.own))
+        return plan, arrangement
+
+    def _run_trials(self, request: Layer, choices: Choices) -> list["Outcome"]:
         from wizard.trials import runner, selection
 
         from_last_time = self._saved_workarounds(choices)
 
         def trials_with(learned: Sequence[Workaround]) -> list["Trial"]:
-            plan = self._plan(choices, learned)
+            plan, _ = self._plan(request, choices, learned)
             effect = rc_checks.effect_on_build(choices, plan, rc_checks.combined(choices, plan))
             return selection.trials_for(choices, plan, effect, from_last_time)
 
@@ -192,10 +231,11 @@ class Session:
         found = flag_workarounds.from_saved_names(names)
         return [workaround for workaround in found if self._trusts_saved or not workaround.library_folders]
 
-    def _on_this_run(self, now: Attempt, plan: Plan) -> Iterator[Finding]:
-        backup = os.path.relpath(write.next_backup(self.setup.output), self.setup.output)
+    def _on_this_run(self, now: Attempt, plan: Plan, lines: Arrangement) -> Iterator[Finding]:
+        backup = os.path.relpath(history.next_backup(self.setup.output), self.setup.output)
         old = [(option, value) for option, value in self.existing.values() if value.chosen]
         yield from replaced.on_values(now.choices, old + self.start.values(), now.request, backup)
+        yield from replaced.on_lines(lines.gone, lines.rewritten, lines.shifted, backup)
         yield from replaced.on_files(now.choices, plan, self.start, self.existing, backup)
         if not self.target.root:
             message = f"There is no checkout here, so this configures the built-in {self.target.title}."
@@ -207,7 +247,7 @@ class Session:
         parts = [f"$ {shlex.join(run.command)}\n{run.output}[{run.problem or 'ok'}]\n\n" for run in list(runner.log)]
         parts += [f"A detector crashed:\n{traceback}\n" for traceback in runner.tracebacks]
         parts += [f"{finding.severity} {finding.id}: {finding.message}\n" for finding in findings]
-        return "".join(parts)
+        return secrets.hide("".join(parts))
 
 
 def _for_the_user(findings: Iterable[Finding], choices: Choices) -> list[Finding]:

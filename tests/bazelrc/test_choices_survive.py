@@ -165,6 +165,9 @@ def test_the_folder_follows_its_content_and_a_moved_checkout(gpu_world, tf):
     gpu_world.file("usr/local/cuda-12.2/include/new.h")
     project.apply()
     assert project.effect().value("LOCAL_CUDA_PATH") != first
+    for jobs in range(1, 12):  # it is kept for as long as `undo` can go back to it
+        assert os.path.exists(first) or jobs > 9
+        project.apply(f"--jobs={jobs}", "--quick")
     assert not os.path.exists(first)
     copy = Project(gpu_world, shutil.copytree(project.root, project.root.with_name("copy")))
     copy.apply()

@@ -60,7 +60,7 @@ def test_headless_starts_afresh_and_lists_what_it_replaces(tf, stock):
     assert "build --config=monolithic" in kept(project)
 
 
-def test_a_stock_cpu_rc_means_gcc_and_lines_of_no_use_are_listed(world, tf):
+def test_a_stock_cpu_rc_means_gcc_and_a_line_that_is_no_choice_stays(world, tf):
     project = tf("2.15")
     python = world.path("usr/bin/python3")
     project.rc.write_text(
@@ -68,7 +68,7 @@ def test_a_stock_cpu_rc_means_gcc_and_lines_of_no_use_are_listed(world, tf):
     )
     result = project.apply()
     assert result["compiler"] == str(world.path("usr/bin/gcc"))
-    assert "not written again: build:opt --host_copt=-O1 To keep" in result.said("choice-replaced")
+    assert kept(project) == ["build:opt --host_copt=-O1"]
 
 
 def test_after_stock_configure_has_run_over_our_file(tf, stock):
@@ -182,16 +182,15 @@ def test_a_hand_edit_of_the_env_file_is_a_choice_and_own_lines_stay(gpu_world, t
     assert project.env.read_text().endswith("# mine\nexport PATH=$HOME/bin:$PATH\n")
 
 
-def test_a_variable_that_loses_to_a_saved_value_is_reported(gpu_world, tf):
+def test_a_variable_loses_to_a_saved_choice_and_beats_what_nobody_chose(gpu_world, tf):
     project = tf("2.15")
-    project.run()
-    gpu_world.env |= {"TF_CUDA_VERSION": "11.2", "TF_SYSTEM_LIBS": "zlib", "TF_NEED_ROCM": "maybe"}
-    before = project.files()
+    project.run("--jobs=3")
+    gpu_world.env |= {"CONFIGURE_WIZARD_JOBS": "5", "CC_OPT_FLAGS": "-O1"}
+    gpu_world.env |= {"TF_CUDA_VERSION": "11.2", "TF_NEED_ROCM": "maybe"}
     result = project.apply()
-    assert result.status == 0
-    assert "TF_CUDA_VERSION asks for 11.2" in result.said("variable-overridden")
-    assert "TF_SYSTEM_LIBS asks for zlib" in result.said("variable-overridden")
-    assert project.files() == before
+    assert (result.status, result["jobs"], result["opt-flags"], result["cuda-version"]) == (0, "3", "-O1", "12.2")
+    assert "CONFIGURE_WIZARD_JOBS asks for 5" in result.said("variable-overridden")
+    assert "TF_CUDA_VERSION asks for 11.2" in result.said("value-set-aside")
 
 
 def test_a_stale_variable_is_an_error_headless_and_set_aside_on_the_screen(gpu_world, tf):
@@ -242,13 +241,13 @@ def test_a_line_that_was_commented_out_is_not_restored_in_silence(tf):
     assert "written again: build --config=nonccl" in project.apply().said("choice-replaced")
 
 
-def test_with_no_env_file_a_generated_line_that_is_no_choice_is_listed(world, tf):
+def test_with_no_env_file_a_generated_line_that_is_no_choice_stays(world, tf):
     project = tf("2.21")
     project.run("--bazel-flag=--keep_going", "--mpi-home", world.mpi())
     project.env.unlink()
     result = project.apply()
     assert result["mpi"] == "on"
-    assert "not written again: build --keep_going To" in result.said("choice-replaced")
+    assert kept(project) == ["build --keep_going"]
 
 
 def test_of_two_caches_one_stays_a_line(world, tf):
@@ -266,15 +265,6 @@ def test_when_both_files_are_edited_the_loser_is_listed(tf):
     project.env.write_text(project.env.read_text().replace("JOBS='8'", "JOBS='5'"))
     project.rc.write_text(project.rc.read_text().replace("jobs=8", "jobs=6"))
     assert "Jobs was 5, and is now 6" in project.apply().said("choice-replaced")
-
-
-def test_a_lost_end_marker_turns_no_generated_line_into_the_users(tf):
-    project = tf("2.15")
-    project.run("--opt-flags=-O2")
-    project.rc.write_text(project.rc.read_text().partition("# <<<")[0])
-    assert "marker" in project.apply().err
-    assert "marker" in project.run().said("choice-replaced")
-    assert kept(project) == []
 
 
 def test_what_stock_cannot_say_outlives_its_run(world, tf, stock):

@@ -8,7 +8,8 @@ import threading
 
 import pytest
 
-from wizard.output import write
+from wizard.cli import commands
+from wizard.output import files
 
 
 @pytest.fixture
@@ -38,7 +39,7 @@ def test_a_fault_at_any_step(project, monkeypatch, fault):
             return call
 
         with monkeypatch.context() as patch:
-            patch.setattr(write, "open", failing(builtins.open), raising=False)
+            patch.setattr(files, "open", failing(builtins.open), raising=False)
             for name in ("replace", "makedirs", "fchmod"):
                 patch.setattr(os, name, failing(getattr(os, name)))
             status = project.run("--quick", "--jobs=2").status
@@ -56,17 +57,18 @@ def test_what_a_killed_run_left_behind_does_no_harm(project):
     assert not list(project.root.glob(".configure-wizard-new*"))
 
 
-def test_runs_at_once_leave_a_pair_that_belongs_together(project):
-    sessions = [project.session("--quick", f"--jobs={jobs}") for jobs in range(2, 8)]
+def test_runs_at_once_lose_no_choice(project, world):
+    flags = ["--jobs=7", f"--cache={world.root}/c", f"--output-root={world.root}/o", "--opt-flags=-O1"]
+    sessions = [project.session("--quick", flag) for flag in flags]
     reports = [session.evaluate() for session in sessions]
-    threads = [
-        threading.Thread(target=session.write, args=[report]) for session, report in zip(sessions, reports, strict=True)
-    ]
+    threads = [threading.Thread(target=commands._write, args=pair) for pair in zip(sessions, reports, strict=True)]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
-    assert f"JOBS='{project.effect().last('jobs').value}'" in project.env.read_text()
+    result = project.apply("--quick")
+    assert [f"--{name}={result[name]}" for name in ("jobs", "cache", "output-root", "opt-flags")] == flags
+    assert not any(file["written"] for file in result.document["files"])
 
 
 def test_modes_are_kept(project):

@@ -97,11 +97,35 @@ def test_headless_imports_neither_textual_nor_questionary(project, flags):
     assert not imported & {"textual", "questionary", "rich", "prompt_toolkit", "pynvml"}
 
 
-def test_piped_answers_are_said_to_be_ignored_and_output_has_no_colour(project, flags):
+def test_piped_blank_lines_give_the_defaults_and_output_has_no_colour(project, flags):
     result = run(project, *flags, input="\n" * 20)
     assert result.returncode == 0
-    assert "piped-answers" in result.stdout
     assert "\x1b" not in result.stdout
+
+
+def test_piped_answers_are_refused_unless_headless(project, flags):
+    result = run(project, *flags, input="\n\nN\ny\n8.6\n")
+    assert (result.returncode, project.rc.exists()) == (2, False)
+    assert "--cuda-capabilities" in result.stderr
+    assert "TF_NEED_CUDA" in result.stderr
+    assert run(project, "--headless", *flags, input="echo the rest of a script\n").returncode == 0
+
+
+@pytest.mark.parametrize(("redirection", "status"), [(">&-", 0), ("2>&-", 0), ("<&-", 0), (">/dev/full", 2)])
+def test_a_closed_or_full_stream_gives_no_traceback(project, flags, redirection, status):
+    if "full" in redirection and not os.path.exists("/dev/full"):
+        pytest.skip("needs /dev/full")
+    command = ["/bin/sh", "-c", f'"$@" {redirection}', "-", COMMAND, "--quick", *flags]
+    result = subprocess.run(command, cwd=project.root, env=project.world.env, capture_output=True, input=b"")
+    assert (result.returncode, b"Traceback" in result.stderr, project.rc.exists()) == (status, False, True)
+
+
+def test_an_ascii_locale_takes_any_path(project, flags, world):
+    preset = world.path("p.toml")
+    preset.write_bytes('cache = "Zoë"'.encode())
+    world.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert run(project, "--headless", f"--preset={preset}", *flags).returncode == 0
+    assert "Zoë".encode() in project.rc.read_bytes()
 
 
 def test_the_builds_pythonpath_cannot_shadow_the_wizard(project, flags, world):

@@ -44,7 +44,7 @@ def test_the_screen_writes_the_bytes_of_flags_and_prints_that_command(project):
     assert project.files() == written
     project.rc.unlink()
     project.call(*shlex.split(text.headless_command(session, report))[1:])
-    assert project.files() == written
+    assert project.rc.read_bytes() == written[0]
 
 
 def test_keys_typed_ahead_of_a_slow_probe_are_not_lost(project, monkeypatch):

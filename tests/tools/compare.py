@@ -1,5 +1,7 @@
 """Runs a checkout's own configure script and the wizard on the same answers, and compares what Bazel would get.
 
+The rc that the script has written also goes through `apply`, and is compared with itself.
+
     python -m tests.tools.compare CHECKOUT...
 
 Both run in scratch copies, against stand-in toolkits. The exit status is 1 if a difference is not an intended one.
@@ -76,27 +78,39 @@ def compare(checkout, scratch):
             text=True,
             timeout=60,
         )
-        host = world.host()
-        host.env = {**host.env, **case.variables}
-        with contextlib.redirect_stdout(io.StringIO()) as said:
-            status = wizard(["--headless", "--quick", f"--workspace={ours}", *case.flags], host)
-        if stock.returncode or status:
-            who, output = ("the wizard", said.getvalue()) if status else ("stock", stock.stdout + stock.stderr)
-            print(f"{target.title} {name}: {who} failed\n{output[-900:]}")
+        if stock.returncode:
+            print(f"{target.title} {name}: stock failed\n{(stock.stdout + stock.stderr)[-900:]}")
             unexplained += 1
             continue
-        before, after = effect(theirs, target), effect(ours, target)
-        reasons = set()
-        for key in sorted(before.keys() | after.keys()):
-            old, new = before.get(key), after.get(key)
-            if old != new:
-                reason = intended.reason(key, old, new, case, target)
-                reasons.add(reason or "UNEXPLAINED")
-                if not reason:
-                    unexplained += 1
-                    print(f"    {key}: stock {old!r}, wizard {new!r}")
-        print(f"{target.title} {name}: {len(before)} settings; {', '.join(sorted(reasons)) or 'the same'}")
+        before = effect(theirs, target)
+        ways = {"same answers": (ours, case.variables, ["--headless", *case.flags])}
+        if target.project == "tensorflow":
+            ways["apply"] = (theirs, {}, ["apply"])
+        for way, (tree, variables, words) in ways.items():
+            host = world.host()
+            host.env = {**host.env, **variables}
+            with contextlib.redirect_stdout(io.StringIO()) as said:
+                status = wizard([*words, "--quick", f"--workspace={tree}"], host)
+            title = f"{target.title} {name}, {way}"
+            if status:
+                print(f"{title}: the wizard failed\n" + "\n".join(re.findall("(?m)^error.*", said.getvalue())))
+                unexplained += 1
+            else:
+                unexplained += report(title, before, effect(tree, target), case, target)
     return unexplained
+
+
+def report(title, before, after, case, target):
+    """Returns how many differences are not intended."""
+    reasons = []
+    for key in sorted(before.keys() | after.keys()):
+        old, new = before.get(key), after.get(key)
+        if old != new:
+            reasons.append(intended.reason(key, old, new, case, target) or "UNEXPLAINED")
+            if reasons[-1] == "UNEXPLAINED":
+                print(f"    {key}: stock {old!r}, wizard {new!r}")
+    print(f"{title}: {len(before)} settings; {', '.join(sorted(set(reasons))) or 'the same'}")
+    return reasons.count("UNEXPLAINED")
 
 
 def main(checkouts):

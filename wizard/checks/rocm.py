@@ -1,7 +1,8 @@
 """ROCm and AMD GPUs."""
 
 import re
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Mapping
 
 from detectors.places import Packaging
 from detectors.registry import AMD_GPUS
@@ -11,11 +12,13 @@ from wizard.model.alternatives import Accelerator
 from wizard.model.choices import Choices
 from wizard.model.findings import Finding, error, warning
 from wizard.model.ids import Error, Notice
+from wizard.model.target import Target
 from wizard.model.traits import Trait
 from wizard.options.table import ACCELERATOR, ROCM_PATH, ROCM_TARGETS
 from wizard.wording import listed
 
 _FROM_AMD = "from AMD's repository (rocm.docs.amd.com), or without root in AMD's rocm/dev-ubuntu container"
+_ROCM_WITHOUT_OLD_FOLDERS = 6
 _USE_OLDER = "Use an older ROCm, or the branch of AMD's fork that goes with this one."
 
 
@@ -63,22 +66,31 @@ def _named_libraries(choices: Choices, rocm: Rocm, what: str) -> Finding | None:
         return error(Error.ROCM_TOO_NEW, message, _USE_OLDER, ROCM_PATH)
 
     reported = {part.library for part in rocm.missing}
-    moved, absent = [], []
+    moved: dict[str, str] = {}
+    absent = []
     for entry in target.rocm_libraries:
         folder, _, library = entry.rpartition("/")
         if library in reported or has_library_in(host, f"{rocm.path}/{folder}", library):
             continue
         if folder and has_library(host, rocm.path, library):
-            moved.append(f"lib{library} in {rocm.path}/{folder}")
+            moved[f"{rocm.path}/{folder}"] = library
         else:
             absent.append(library)
-    if moved:
-        message = f"{target.title} looks for {listed(moved)}. ROCm {rocm.version} keeps its libraries in lib instead."
-        return error(Error.ROCM_TOO_NEW, message, _USE_OLDER, ROCM_PATH)
     if absent:
         message = f"{what} lacks {listed(f'lib{name}.so' for name in absent)}, which {target.title} links."
         return error(Error.ROCM_COMPONENTS, message, _install(choices, [f"{name}-dev" for name in absent]), ROCM_PATH)
-    return None
+    return _old_folders(target, rocm, moved) if moved else None
+
+
+def _old_folders(target: Target, rocm: Rocm, libraries: Mapping[str, str]) -> Finding:
+    """ROCm 5 keeps its old folders as links, so there one can only have got lost. ROCm 6 has dropped them."""
+    wanted = listed(f"lib{library} in {folder}" for folder, library in libraries.items())
+    message = f"{target.title} looks for {wanted}. ROCm {rocm.version} keeps its libraries in lib instead."
+    if rocm.version.major >= _ROCM_WITHOUT_OLD_FOLDERS:
+        return error(Error.ROCM_TOO_NEW, message, _USE_OLDER, ROCM_PATH)
+    commands = [shlex.join(["sudo", "ln", "-s", ".", folder]) for folder in libraries]
+    fix = f"The build fails until that link is back. Install ROCm again, or run: {' && '.join(commands)}"
+    return warning(Notice.ROCM_LAYOUT, message, fix, ROCM_PATH)
 
 
 def _install(choices: Choices, packages: list[str]) -> str:

@@ -1,17 +1,14 @@
 """What each command does. A command imports what only it needs, since most of a run's time is spent importing."""
 
 import os
-import stat
 import sys
 
 from detectors.host import Host
+from wizard.cli import piped
 from wizard.cli.arguments import Arguments
 from wizard.cli.start import make_setup
 from wizard.cli.usage import Command
-from wizard.errors import Refusal
-from wizard.inputs.layers import Layer
-from wizard.model.findings import note
-from wizard.model.ids import Notice
+from wizard.errors import ChangedMeanwhile, Refusal
 from wizard.model.machine import Machine
 from wizard.model.option import PathContext
 from wizard.output import write
@@ -19,6 +16,8 @@ from wizard.output.write import Written
 from wizard.pipeline import Report, Session, Start
 from wizard.ui import text
 from wizard.ui.style import Style
+
+_TRIES_TO_WRITE = 10
 
 
 def dispatch(arguments: Arguments, host: Host) -> int:
@@ -33,6 +32,8 @@ def dispatch(arguments: Arguments, host: Host) -> int:
 
     if arguments.command is Command.PRESET:
         print(tools.preset(arguments, host, context))
+    elif arguments.command is Command.UNDO:
+        print(tools.undo(arguments, context))
     elif arguments.command is Command.EXPLAIN:
         print(tools.explain(arguments, style))
     elif arguments.command is Command.OPTIONS:
@@ -53,21 +54,12 @@ def _doctor(arguments: Arguments, host: Host, context: PathContext, style: Style
 
 def _configure(arguments: Arguments, host: Host, context: PathContext, style: Style) -> int:
     asks = _asks_questions(arguments)
-    if arguments.command is Command.APPLY:
-        start = Start.APPLIED
-    elif asks:
-        start = Start.SAVED
-    else:
-        start = Start.NOTHING
-    setup = make_setup(arguments, context, start)._replace(interactive=asks)
-    if start is Start.NOTHING and not arguments.headless and _is_piped():
-        message = "Answers piped to standard input are ignored: the questions differ from those of ./configure."
-        piped = note(Notice.PIPED_ANSWERS, message, "Use flags or variables.")
-        setup = setup._replace(layers=[*setup.layers, Layer(findings=[piped])])
-
+    setup = make_setup(arguments, context, _start(arguments, asks))._replace(interactive=asks)
     session = Session(setup, Machine(host))
     if not asks:
         report = session.evaluate()
+        if arguments.command is Command.CONFIGURE and not arguments.headless:
+            piped.refuse_answers()  # only now, so that whatever writes them has had time to
     elif arguments.plain or host.env.get("TERM") == "dumb":
         from wizard.ui import plain
 
@@ -92,35 +84,53 @@ def _asks_questions(arguments: Arguments) -> bool:
     return in_terminal
 
 
-def _is_piped() -> bool:
-    try:
-        status = os.fstat(sys.stdin.fileno())
-    except (AttributeError, OSError, ValueError):  # it is closed
-        return False
-    return stat.S_ISFIFO(status.st_mode) or status.st_size > 0
+def _start(arguments: Arguments, asks: bool) -> Start:
+    if arguments.command is Command.APPLY:
+        return Start.APPLIED
+    if asks:
+        return Start.SAVED
+    # Whoever only asks for another kind of output, with --json or `| tee`, does not mean to lose their choices.
+    only_output_differs = arguments.json or sys.stdin.isatty()
+    return Start.CHOSEN if only_output_differs and not arguments.headless else Start.BY_HAND
 
 
 def _finish(session: Session, report: Report, arguments: Arguments, style: Style) -> int:
-    is_blocked = session.blocks(report)
     written = None
-    if not is_blocked:
-        try:
-            if arguments.dry_run:
-                write.check(report.plan)
-            else:
-                written = session.write(report)
-        except Refusal:
-            if session.setup.interactive:  # the edits must not be lost with the screen
-                print(text.another_try(session, report))
-            raise
+    try:
+        if not arguments.dry_run:
+            session, report, written = _write(session, report)
+        elif not session.blocks(report):
+            write.check(report.plan)
+    except Refusal:
+        if session.setup.interactive:  # the edits must not be lost with the screen
+            print(text.another_try(session, report))
+        raise
+    is_blocked = session.blocks(report)
     log = session.leave_log(report) if is_blocked and not arguments.dry_run else ""
     if arguments.json:
         print(_json(session, report, written))
     else:
         print(text.outcome(session, report, written, arguments.dry_run, style))
+        if is_blocked and session.setup.interactive:
+            print(text.another_try(session, report))
         if log:
             print(f"What each tool answered is in {text.short_path(session, log)}")
     return 1 if is_blocked else 0
+
+
+def _write(session: Session, report: Report) -> tuple[Session, Report, Written | None]:
+    """If the files have changed since they were read, the same request is laid over them as they are now."""
+    tries_left = _TRIES_TO_WRITE
+    while not session.blocks(report):
+        try:
+            return session, report, session.write(report)
+        except ChangedMeanwhile:
+            tries_left -= 1
+            if not tries_left:
+                raise
+        session = Session(session.setup, session.machine)
+        report = session.evaluate(report.edits)
+    return session, report, None
 
 
 def _json(session: Session, report: Report, written: Written | None) -> str:

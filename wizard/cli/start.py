@@ -24,14 +24,22 @@ def make_setup(arguments: Arguments, context: PathContext, start: Start) -> Setu
 
     file = _path("apply", arguments.operand, context) if start is Start.APPLIED else ""
     target = _checkout(arguments, context)
-    output = _path("--output", arguments.output, context) or (target.root if target else context.folder)
-    output = os.path.realpath(output)
+    output = _output(arguments, context, target)
     if not target:
-        saved_file = "" if start is Start.NOTHING else file or f"{output}/{ENV_FILE}"
+        saved_file = "" if start is Start.BY_HAND else file or f"{output}/{ENV_FILE}"
         target = _release(arguments.target, saved_file)
     if {"\n", "\r"} & set(output + target.root):
         raise Refusal(f"{output} has a line break in its path, which no rc file can carry.")
     return Setup(target, output, context, layers, start, file, arguments.fresh, arguments.quick, arguments.force)
+
+
+def output_folder(arguments: Arguments, context: PathContext) -> str:
+    return _output(arguments, context, _checkout(arguments, context))
+
+
+def _output(arguments: Arguments, context: PathContext, checkout: Target | None) -> str:
+    given = _path("--output", arguments.output, context)
+    return os.path.realpath(given or (checkout.root if checkout else context.folder))
 
 
 def _path(flag: str, given: str, context: PathContext) -> str:

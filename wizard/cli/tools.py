@@ -8,17 +8,20 @@ import presets
 from detectors.host import Host
 from wizard.cli import parsers
 from wizard.cli.arguments import Arguments
-from wizard.cli.start import make_setup
+from wizard.cli.start import make_setup, output_folder
 from wizard.cli.usage import PresetAction, synopsis
 from wizard.errors import Refusal
 from wizard.inputs import preset_files
 from wizard.model.machine import Machine
 from wizard.model.option import PathContext, Shape
 from wizard.options.table import BY_NAME, OPTIONS
+from wizard.output.undo import undo_last_write
 from wizard.pipeline import Session, Start
 from wizard.textfile import read_text
+from wizard.ui.document import as_json
 from wizard.ui.saving import preset_text, save_preset
 from wizard.ui.style import Style, printable
+from wizard.wording import counted
 
 
 def preset(arguments: Arguments, host: Host, context: PathContext) -> str:
@@ -50,6 +53,21 @@ def _delete_preset(name: str, context: PathContext, dry_run: bool) -> str:
         return f"This would delete {path}"
     os.unlink(path)
     return f"Deleted {path}"
+
+
+def undo(arguments: Arguments, context: PathContext) -> str:
+    undone = undo_last_write(output_folder(arguments, context), arguments.dry_run)
+    if arguments.json:
+        return as_json({"format": 1, **undone._asdict()})
+    lines = [f"Restored  {path}" for path in undone.restored]
+    lines += [f"Removed   {path}" for path in undone.removed]
+    if undone.backup:
+        lines.append(f"Backup    {undone.backup}")
+    if arguments.dry_run:
+        lines.append("Nothing was changed: this is a dry run.")
+    elif undone.steps_left:
+        lines.append(f"You can undo {counted(undone.steps_left, 'more write')}.")
+    return "\n".join(printable(line.replace(f"{context.folder}/", "", 1)) for line in lines)
 
 
 def explain(arguments: Arguments, style: Style) -> str:

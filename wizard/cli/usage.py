@@ -9,6 +9,7 @@ from wizard.model.option import AnyOption
 class Command(Enum):
     CONFIGURE = ""
     APPLY = "apply"
+    UNDO = "undo"
     DOCTOR = "doctor"
     EXPLAIN = "explain"
     PRESET = "preset"
@@ -35,7 +36,7 @@ TARGET = RunFlag(
 )
 OUTPUT = RunFlag("--output", "Where files go. Default: the checkout, or with none the current folder.", "DIR")
 PRESET = RunFlag("--preset", "Repeatable; the later wins.", "NAME_OR_FILE")
-HEADLESS = RunFlag("--headless", "Ask nothing.")
+HEADLESS = RunFlag("--headless", "Ask nothing, and replace what earlier flags, presets and variables chose.")
 PLAIN = RunFlag("--plain", "Ask line by line, for screen readers and slow links.")
 FRESH = RunFlag("--fresh", "Ignore saved choices, and answers in the environment.")
 DRY_RUN = RunFlag("--dry-run", "Show what would change, change nothing, and exit as the real run would.")
@@ -71,6 +72,10 @@ USAGES = {
         Operand("FILE", "An env file or a bazelrc. Default: the files in the checkout.", is_optional=True),
         (*_STARTING_POINT, DRY_RUN, JSON, QUICK, FORCE),
         takes_options=True,
+    ),
+    Command.UNDO: Usage(
+        "Put back the files of before the last write. Run it again to go further back.",
+        flags=(WORKSPACE, OUTPUT, DRY_RUN, JSON),
     ),
     Command.DOCTOR: Usage(
         "Show what was found and what is wrong. It writes nothing.",

@@ -24,7 +24,7 @@ def emit(choices: Choices, workarounds: Sequence[Workaround], surroundings: Surr
 
     lines = draft.lines()
     files = {
-        draft.rc_path: block.render([line.text for line in lines], surroundings.kept_rc_lines),
+        draft.rc_path: block.render([line.text for line in lines], surroundings.own_rc_lines),
         f"{surroundings.output}/{ENV_FILE}": env_file.render(choices, workarounds, surroundings),
         **draft.files,
     }

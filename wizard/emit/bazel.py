@@ -95,12 +95,21 @@ def _users_flags(draft: Draft, choices: Choices) -> None:
 def _import_line(draft: Draft, choices: Choices) -> None:
     """The release does not track its .bazelrc, so that has to be made to import ours."""
     root = choices.target.root
+    lines = draft.surroundings.checkout_rc.splitlines()
 
-    def is_ours(line: str) -> bool:
-        return line.startswith("import") and (os.path.basename(draft.rc_path) in line or "/tools/bazel.rc" in line)
+    def place_of(file: str) -> int | None:
+        return next((index for index, line in enumerate(lines) if line.startswith("import") and file in line), None)
 
-    lines = [line for line in draft.surroundings.checkout_rc.splitlines() if not is_ours(line)]
+    # An import that is there keeps its place, since the user's lines after it may override it.
+    ours = place_of(os.path.basename(draft.rc_path))
+    if ours is None:
+        ours = len(lines)
+    lines[ours : ours + 1] = [f"import {word(draft.rc_path)}"]
+
     version = (choices.bazel and choices.bazel.version) or choices.target.bazel
+    release = place_of("/tools/bazel.rc")
+    if release is not None:
+        del lines[release]
     if version and version >= _BAZEL_THAT_IGNORES_TOOLS_RC:
-        lines.insert(0, f"import {word(f'{root}/tools/bazel.rc')}")
-    draft.files[f"{root}/.bazelrc"] = "\n".join([*lines, f"import {word(draft.rc_path)}", ""])
+        lines.insert(release or 0, f"import {word(f'{root}/tools/bazel.rc')}")
+    draft.files[f"{root}/.bazelrc"] = "\n".join([*lines, ""])

@@ -24,6 +24,9 @@ def render(choices: Choices, workarounds: Sequence[Workaround], surroundings: Su
     variables: dict[str, str] = {}
     for option, value in values.items():
         variables |= _variables(choices, option, value)
+    # Stock configure must not see a choice that does not apply, so it goes under our own name.
+    variables |= {option.variable: value.text for option, value in choices.resting.items()}
+    values |= choices.resting
     if choices[SYCL]:
         variables["TF_NEED_COMPUTECPP"] = "0"
 
@@ -39,10 +42,13 @@ def render(choices: Choices, workarounds: Sequence[Workaround], surroundings: Su
         notes[Bookkeeping.WORKAROUNDS_FOR] = compiler_key(choices)
     if surroundings.modules:
         notes[Bookkeeping.MODULES] = surroundings.modules
+    paths = [value.text for option, value in values.items() if option.form.holds_paths]
+    if surroundings.output == choices.target.root and any(f"{surroundings.output}/" in path for path in paths):
+        notes[Bookkeeping.FOLDER] = surroundings.output
     variables |= {name.value: text for name, text in notes.items()}
 
     lines = [assignment(name, text) for name, text in variables.items()]
-    return "\n".join([ENV_HEADER, *lines, *surroundings.kept_env_lines, ""])
+    return "\n".join([ENV_HEADER, *lines, *surroundings.own_env_lines, ""])
 
 
 def _for_stock_configure(choices: Choices) -> dict[AnyOption, Value]:
@@ -63,7 +69,7 @@ def _chosen(choices: Choices) -> str:
     words = []
     for option, asked in choices.chosen.items():
         words.append(option.name if asked.text == choices.text(option) else f"{option.name}={asked.text}")
-    return " ".join(words)
+    return " ".join([*words, *(option.name for option in choices.resting)])
 
 
 def _variables(choices: Choices, option: AnyOption, value: Value) -> dict[str, str]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from wizard.bazelrc.block import OwnLines
+
 
 class Surroundings(NamedTuple):
     output: str  # the folder that the files go to
@@ -13,6 +15,6 @@ class Surroundings(NamedTuple):
     unrunnable_flags: frozenset[str]  # the opt flags whose instructions this CPU lacks
     checkout_rc: str  # the text of .bazelrc, where that has to import ours
     mpi_rules: str  # the text of mpi.bzl, where the release has one
-    kept_rc_lines: Sequence[str] = ()  # the user's own
-    kept_env_lines: Sequence[str] = ()
+    own_rc_lines: OwnLines = OwnLines()
+    own_env_lines: Sequence[str] = ()
     modules: str = ""

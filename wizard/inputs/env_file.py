@@ -31,6 +31,7 @@ class Bookkeeping(Enum):
     WORKAROUNDS = "CONFIGURE_WIZARD_CURES"
     WORKAROUNDS_FOR = "CONFIGURE_WIZARD_CURES_FOR"
     MODULES = "CONFIGURE_WIZARD_MODULES"
+    FOLDER = "CONFIGURE_WIZARD_FOLDER"
 
 
 class Record(NamedTuple):
@@ -40,6 +41,7 @@ class Record(NamedTuple):
     workarounds_for: str = ""
     modules: str = ""
     kept: tuple[str, ...] = ()  # the user's own lines
+    folder: str = ""  # where it was written, if a value names something inside that
 
 
 def compiler_key(choices: Choices) -> str:
@@ -89,6 +91,7 @@ def decode(settings: Settings, target: Target, origin: Origin, context: PathCont
         workarounds,
         notes[Bookkeeping.WORKAROUNDS_FOR].text,
         notes[Bookkeeping.MODULES].text,
+        folder=notes[Bookkeeping.FOLDER].text,
     )
 
 
@@ -102,7 +105,7 @@ def _tell_choices_apart(layer: Layer, chosen_list: str, checksum_list: str, cont
     for option, value in layer.values.items():
         if checksums.get(option.name) != checksum(value.text):
             edited.add(option)
-            values[option] = value
+            values[option] = value._replace(by_hand=value.origin is Origin.SAVED)
         elif chosen.get(option.name) and option.form.shape is Shape.VERSION:
             values[option] = option.read(chosen[option.name], context, value.origin, value.source)
         elif option.name in chosen:

@@ -19,7 +19,7 @@ class Layer(NamedTuple):
     values: Values = MappingProxyType({})
     findings: Sequence[Finding] = ()
     edited: frozenset[AnyOption] = frozenset()  # those that a person has changed or deleted in a saved file
-    complete: bool = False  # a record of every value, so that what it lacks is not filled in from below
+    complete: bool = False  # a record of every value, so that only choices from below can add to it
 
     def without(self, options: Iterable[AnyOption]) -> "Layer":
         """Also drops the remembered values that follow them."""
@@ -37,15 +37,17 @@ def merge(layers: Iterable[Layer]) -> Layer:
     findings: list[Finding] = []
     as_saved: Values = {}  # the values that the remembered ones were derived from
     edited: set[AnyOption] = set()
-    for layer in layers:
+    for layer in _with_lists_joined(layers):
         new, conflicts = _with_implied(layer.values)
         findings += [*layer.findings, *conflicts, *_overridden_variables(values, layer)]
         if layer.complete:
-            values, edited = {}, set()
+            values, edited = {option: value for option, value in values.items() if value.chosen}, set()
         edited |= layer.edited
         if any(value.remembered for value in new.values()):
             as_saved = new
         for option, value in new.items():
+            if value.remembered and values.get(option, NO_VALUE).chosen and values[option].text != value.text:
+                continue  # what nobody chose loses to what is given in any way
             # The editor shows a whole list, so an edit replaces it. Any other origin adds to a repeatable one.
             if option in values and value.origin is not Origin.EDIT:
                 value = option.combined(values[option], value)
@@ -54,6 +56,21 @@ def merge(layers: Iterable[Layer]) -> Layer:
     changed = {option for option, value in values.items() if value.text != as_saved.get(option, NO_VALUE).text}
     outdated = _followers(values, edited | changed)
     return Layer({option: value for option, value in values.items() if value.text and option not in outdated}, findings)
+
+
+def _with_lists_joined(layers: Iterable[Layer]) -> Iterator[Layer]:
+    """What presets and flags add to a repeatable option is one addition, so that a second run can see it is there."""
+    given = [(layer, dict(layer.values)) for layer in layers]
+    holders: dict[AnyOption, dict[AnyOption, Value]] = {}
+    for _, values in given:
+        for option, value in values.items():
+            if not option.repeatable or value.origin not in (Origin.PRESET, Origin.FLAG):
+                continue
+            earlier = holders.get(option, {})
+            if value.text and earlier.get(option, NO_VALUE).text:
+                values[option] = option.combined(earlier.pop(option), value)
+            holders[option] = values
+    return (layer._replace(values=values) for layer, values in given)
 
 
 def _followers(values: Values, changed: Iterable[AnyOption]) -> set[AnyOption]:
@@ -72,10 +89,8 @@ def _overridden_variables(below: Values, layer: Layer) -> Iterator[Finding]:
         if old.origin is not Origin.ENVIRONMENT or not old.chosen:
             continue
         new = layer.values.get(option)
-        saved_wins = new.origin is Origin.SAVED if new else layer.complete
-        text = new.text if new else ""
-        if saved_wins and text != old.text:
-            message = f"{old.source} asks for {old.text}, and what is saved wins: {text or 'none'}."
+        if new and new.origin is Origin.SAVED and new.chosen and new.text != old.text:
+            message = f"{old.source} asks for {old.text}, and your saved choice wins: {new.text}."
             yield note(Notice.VARIABLE_OVERRIDDEN, message, "To change it, use a flag or edit it.", option)
 
 

@@ -1,100 +1,144 @@
-"""Reads an rc that somebody else wrote or edited: its choices, and the lines to keep."""
+"""Reads an existing rc: the choices in it, and whose each line is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from wizard.bazelrc import block
-from wizard.bazelrc.evaluate import Flag
-from wizard.bazelrc.syntax import Line, parse
+from wizard.bazelrc.block import OwnLines, Parts
+from wizard.bazelrc.evaluate import Rc
+from wizard.bazelrc.syntax import Line, flags, parse
 from wizard.inputs import variables
 from wizard.inputs.layers import Layer
-from wizard.inputs.stock_lines import LineReader
-from wizard.inputs.variables import Setting
-from wizard.model.findings import Finding
-from wizard.model.option import AnyOption, Origin, PathContext, Value
+from wizard.inputs.stock_lines import LineReader, ReadFlag, Role
+from wizard.inputs.variables import Setting, Settings
+from wizard.model.option import NO_VALUE, Origin, PathContext
 from wizard.model.target import Target
 from wizard.model.traits import Trait
 from wizard.options.kinds import NO_FLAGS
 from wizard.options.table import COMPILER, OPT_FLAGS, PYTHON_LIB
 
+_END_OF_OPT_FLAGS = "build:opt --compilation_mode=opt"  # only the wizard writes this line
+
 
 class Takeover(NamedTuple):
     layer: Layer = Layer()
-    kept: tuple[str, ...] = ()
+    lines: Sequence[Line] = ()  # the whole file
+    outside: OwnLines = OwnLines()  # these stay where they are
+    # The lines that have to find a new place or go: those of a file with no block, and the edits inside a block.
+    loose: Mapping[Line, Sequence[ReadFlag]] = MappingProxyType({})
+    generated: Sequence[Line] = ()  # those that are still as the wizard wrote them
     foreign: bool = False  # it has no generated block
     removed: frozenset[str] = frozenset()  # the checksums of generated lines that were changed or deleted
     broken: str = ""  # why its choices cannot be told
-    dropped: tuple[Flag, ...] = ()
 
 
 def read(text: str, path: str, target: Target, context: PathContext, record: Layer) -> Takeover:
     """`record` is the env file's. Without one, the generated lines are all that is known of the choices."""
     lines = parse(text, path)
-    begin, end = block.markers(lines)
-    if begin is not None and end is not None and begin < end:
-        return _ours(block.separate(lines, begin, end), target, context, record)
-    if begin is not None or end is not None:
-        return _with_damaged_markers(lines, begin, end, path)
+    parts = block.separate(lines)
+    if not parts and any(line.text.strip() == _END_OF_OPT_FLAGS for line in lines):
+        # Something has stripped the comments, and the markers with them. So any line may have been edited.
+        parts = Parts(OwnLines(), list(lines), set(lines))
+    if parts:
+        return _ours(parts, target, context, record)._replace(lines=lines)
     if target.has(Trait.SHARED_RC):  # the file is the user's own, and the block is yet to be added
-        return Takeover(kept=tuple(line.text for line in lines))
+        return Takeover(lines=lines, outside=OwnLines(after=tuple(line.text for line in lines)))
+    return _foreign(lines, target, context)
 
-    reader = LineReader()
-    for line in _readable(lines):
+
+def _foreign(lines: Sequence[Line], target: Target, context: PathContext) -> Takeover:
+    reader, readable = LineReader(), _readable(lines)
+    for line in _in_order_of_effect(readable, target):
         reader.read(line)
-    if reader.settings:
-        _add_answers_of_no(reader, target, path)
-    values, findings = _choices(reader, target, context)
+    settings = reader.settings()
+    if settings:
+        settings = _answers_of_no(reader, settings, target, lines[0].file) | settings
+    layer = _choices(settings, target, context)
+    values = dict(layer.values)
     if PYTHON_LIB in values:  # stock configure derives it too, so it goes on following Python
         values[PYTHON_LIB] = values[PYTHON_LIB]._replace(chosen=False)
-    return Takeover(
-        Layer(values, findings), tuple(reader.kept), True, frozenset(), _defect(lines), tuple(reader.dropped)
-    )
+    loose = {line: reader.flags.get(line) or _all_own(line) for line in readable}
+    return Takeover(layer._replace(values=values), lines, loose=loose, foreign=True, broken=_defect(lines))
 
 
-def _with_damaged_markers(lines: Sequence[Line], begin: int | None, end: int | None, path: str) -> Takeover:
-    surely_theirs: Sequence[Line] = ()
-    if end is None:
-        surely_theirs = lines[:begin]
-    elif begin is None:
-        surely_theirs = lines[end + 1 :]
-    reason = f"{path}: one of the two marker comments is gone, so your lines cannot be told from generated ones."
-    return Takeover(kept=tuple(line.text for line in surely_theirs), broken=reason)
+def _in_order_of_effect(lines: Sequence[Line], target: Target) -> list[Line]:
+    """A line under a config takes effect where that config is selected. One that never is holds no choice."""
+    if not lines:
+        return []
+    rc = Rc([*target.rc.lines, *lines])
+    effect = rc.evaluate()
+    if effect.value("TF_NEED_CUDA") == "1" and "cuda" not in effect.configs:
+        effect = rc.evaluate(["cuda"])  # the build guides say to pass it
+    position = {flag.line: index for index, flag in enumerate(effect.flags)}
+    selected = {"", *effect.configs}
+    by_stock = {"opt", "v1", "v2", "xla", "ignite", "None"}
+    counted = [line for line in lines if line.config in selected or line.config in by_stock]
+    return sorted(counted, key=lambda line: position.get(line, -1))
 
 
-def _ours(parts: block.Parts, target: Target, context: PathContext, record: Layer) -> Takeover:
-    reader = LineReader()
-    readable = _readable(parts.inside)
-    # The opt flags are the plain ones before the first line of build:opt. Edited or not, they are read as one value.
-    first_opt_line = next((index for index, line in enumerate(parts.inside) if line.config == "opt"), 0)
-    opt_lines = {line for line in parts.inside[:first_opt_line] if _starts_with_copt(line)}
+def _all_own(line: Line) -> list[ReadFlag]:
+    return [ReadFlag(name, value, Role.OWN) for name, value in flags(line.words)]
 
-    if parts.edited or parts.removed or not record.complete:
-        for line in readable:
-            if line in opt_lines:
-                reader.read(line._replace(config="opt"))
-            elif line not in parts.edited and not record.complete:
-                reader.read(line, generated=True)
+
+def _ours(parts: Parts, target: Target, context: PathContext, record: Layer) -> Takeover:
+    generated = [line for line in parts.inside if line not in parts.edited]
+    as_written = Takeover(outside=parts.outside, generated=generated, removed=parts.removed)
+    if record.complete and not parts.edited and not parts.removed:
+        return as_written
+
+    reader, readable = LineReader(), _readable(parts.inside)
+    opt_lines = _opt_lines(parts, record)
+    for line in readable:
+        if line in opt_lines:
+            reader.read_as_opt_flags(line)
+        elif line not in parts.edited and not record.complete:
+            reader.read(line, Role.GENERATED)
     # Edits come last, so that they win over a generated line for the same setting.
     for line in readable:
         if line in parts.edited and line not in opt_lines:
             reader.read(line)
-    if first_opt_line and (parts.removed or not record.complete):
-        reader.settings.setdefault("CC_OPT_FLAGS", Setting(NO_FLAGS, parts.inside[first_opt_line].place))
+    settings = reader.settings()
+    if end := _end_of_opt_flags(parts):
+        settings.setdefault("CC_OPT_FLAGS", Setting(NO_FLAGS, end.place))
 
-    values, findings = _choices(reader, target, context)
-    if OPT_FLAGS.content_in(values) == OPT_FLAGS.content_in(record.values):
-        values.pop(OPT_FLAGS, None)
-    return Takeover(
-        Layer(values, findings),
-        kept=(*reader.kept, *(line.text for line in parts.outside)),
-        removed=parts.removed,
-        broken=_defect(parts.inside),
-        dropped=tuple(one for one in reader.dropped if one.line in parts.edited or one.name != "host_copt"),
-    )
+    layer = _choices(settings, target, context)
+    edited_places = {line.place for line in parts.edited}
+    values = {
+        option: value._replace(by_hand=record.complete or value.source in edited_places)
+        for option, value in layer.values.items()
+        if value.text != record.values.get(option, NO_VALUE).text
+    }
+    loose = {line: reader.flags[line] for line in readable if line in parts.edited or not record.complete}
+    return as_written._replace(layer=layer._replace(values=values), loose=loose, broken=_defect(parts.inside))
 
 
-def _starts_with_copt(line: Line) -> bool:
-    return bool(line.words) and line.words[0].startswith(("--copt", "--host_copt"))
+def _end_of_opt_flags(parts: Parts) -> Line | None:
+    return next((line for line in parts.inside if line.text.strip() == _END_OF_OPT_FLAGS), None)
+
+
+def _opt_lines(parts: Parts, record: Layer) -> set[Line]:
+    """The lines that hold the opt flags. A line that a person has merely added beside them is their own."""
+    end = _end_of_opt_flags(parts)
+    candidates = {
+        line: list(flags(line.words))
+        for line in parts.inside
+        if end and line.number < end.number and line.section == "build"
+    }
+    only_copts = {
+        line: on_line
+        for line, on_line in candidates.items()
+        if on_line and all(name in ("copt", "host_copt") for name, _ in on_line)
+    }
+    recorded = set(OPT_FLAGS.content_in(record.values) or ())
+    present = {value for on_line in only_copts.values() for name, value in on_line if name == "copt"}
+    # A flag that was changed or deleted may have been replaced with any of the new ones.
+    opt_flags = recorded if record.complete and recorded <= present else recorded | present
+    return {
+        line
+        for line, on_line in only_copts.items()
+        if line not in parts.edited or all(value in opt_flags for _, value in on_line)
+    }
 
 
 def _readable(lines: Sequence[Line]) -> list[Line]:
@@ -114,27 +158,27 @@ def _defect(lines: Sequence[Line]) -> str:
     return ""
 
 
-def _add_answers_of_no(reader: LineReader, target: Target, path: str) -> None:
+def _answers_of_no(reader: LineReader, settings: Settings, target: Target, path: str) -> dict[str, Setting]:
     """In a file that a stock script wrote, an answer of no leaves no line."""
-    settings, no = reader.settings, Setting("0", path)
-    settings.setdefault("TF_NEED_CUDA", no)
+    names = ["TF_NEED_CUDA"]
     was_asked_for_clang = "PYTHON_BIN_PATH" in settings and not target.has(Trait.COMPILER_DOWNLOAD)
     if was_asked_for_clang and "CLANG_COMPILER_PATH" not in settings:
-        settings.setdefault("TF_NEED_CLANG", no)
-    declined = {one.line.config for one in reader.dropped}  # a config is defined, and not selected
+        names.append("TF_NEED_CLANG")
+    declined = {line.config for line in reader.flags}  # a config is defined, and not selected
     if "xla" in declined or target.selects_xla_by_config:
-        settings.setdefault("TF_ENABLE_XLA", no)
+        names.append("TF_ENABLE_XLA")
     if "ignite" in declined:
-        settings.setdefault("TF_NEED_IGNITE", no)
+        names.append("TF_NEED_IGNITE")
+    return dict.fromkeys(names, Setting("0", path))
 
 
-def _choices(
-    reader: LineReader, target: Target, context: PathContext
-) -> tuple[dict[AnyOption, Value], Sequence[Finding]]:
-    layer = variables.decode(reader.settings, target, Origin.SAVED, context, any_release=True)
+def _choices(settings: Settings, target: Target, context: PathContext) -> Layer:
+    layer = variables.decode(settings, target, Origin.SAVED, context, any_release=True)
     values = dict(layer.values)
     for name in ("CC", "GCC_HOST_COMPILER_PATH"):
-        setting = reader.settings.get(name)
+        if name == "CC" and variables.rules_take_only_gcc(values, target):
+            continue
+        setting = settings.get(name)
         if setting and COMPILER.content_in(values) in (None, "gcc"):
             values[COMPILER] = COMPILER.value(setting.text, Origin.SAVED, setting.source, chosen=True)
-    return values, layer.findings
+    return Layer(values, layer.findings)

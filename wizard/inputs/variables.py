@@ -9,13 +9,22 @@ from typing import NamedTuple, TypeVar
 from wizard.inputs.layers import Layer
 from wizard.inputs.stock_names import STOCK_VARIABLES, WITHOUT_AN_OPTION, spellings
 from wizard.model.alternatives import Accelerator, CudaCompiler
-from wizard.model.findings import Finding, error, remark, warning
+from wizard.model.findings import Finding, error, note, remark, warning
 from wizard.model.ids import Error, Notice
 from wizard.model.option import AnyOption, Option, Origin, PathContext, Value
 from wizard.model.target import Target
 from wizard.model.traits import Trait
 from wizard.options.parsers import switch
-from wizard.options.table import ACCELERATOR, BAZEL_FLAGS, COMPILER, CUDA_COMPILER, IGNORE, NCCL_VERSION, OPTIONS
+from wizard.options.table import (
+    ACCELERATOR,
+    BAZEL_FLAGS,
+    COMPILER,
+    CUDA_COMPILER,
+    IGNORE,
+    NCCL_PATH,
+    NCCL_VERSION,
+    OPTIONS,
+)
 from wizard.wording import listed
 
 T = TypeVar("T")
@@ -51,7 +60,13 @@ def decode(settings: Settings, target: Target, origin: Origin, context: PathCont
     nccl = NCCL_VERSION.content_in(reader.values)
     if nccl and nccl.major == 1:  # how 1.12 asks for the download
         del reader.values[NCCL_VERSION]
+    _nccl_path_without_version(reader)
     return Layer(reader.values, [*reader.findings, *_unread(reader, any_release)])
+
+
+def rules_take_only_gcc(values: Mapping[AnyOption, Value], target: Target) -> bool:
+    """Stock configure asks for clang also for ROCm, in releases whose ROCm rule never reads the answer."""
+    return ACCELERATOR.content_in(values) is Accelerator.ROCM and not target.has(Trait.ROCM_CLANG)
 
 
 class _Reader:
@@ -127,6 +142,12 @@ def _compilers(reader: _Reader) -> None:
     if reader.accelerator is Accelerator.CUDA or (not reader.accelerator and cuda_by_clang is not None):
         _cuda_compilers(reader, cuda_by_clang)
         return
+    if rules_take_only_gcc(reader.values, reader.target):
+        reader.take(COMPILER, "GCC_HOST_COMPILER_PATH")
+        if wants_clang or (wants_clang is None and "CLANG_COMPILER_PATH" in reader.settings):
+            message = f"The answer for clang has no effect: the ROCm rules of {reader.target.title} use gcc."
+            reader.findings.append(remark(Notice.VARIABLE_UNREAD, message))
+        return
     if reader.switch("TF_NEED_OPENCL_SYCL"):
         reader.take(COMPILER, "HOST_C_COMPILER")
     if wants_clang is not False:
@@ -152,6 +173,19 @@ def _cuda_compilers(reader: _Reader, by_clang: bool | None) -> None:
         reader.take(COMPILER, "GCC_HOST_COMPILER_PATH")
     if host_is_gcc:
         reader.imply(COMPILER, "TF_CUDA_CLANG", "gcc")
+
+
+def _nccl_path_without_version(reader: _Reader) -> None:
+    """The rules that search for CUDA look for an installed NCCL only if they are given its version."""
+    path = reader.settings.get("NCCL_INSTALL_PATH")
+    if not path or not reader.target.has(Trait.CUDA_SEARCH) or NCCL_VERSION in reader.values:
+        return
+    if NCCL_PATH.variable not in reader.settings and NCCL_PATH in reader.values:
+        del reader.values[NCCL_PATH]
+        message = f"{path.source} has no effect without TF_NCCL_VERSION, so Bazel builds NCCL itself."
+        fix = "To use an installed NCCL, name it with --nccl-path."
+        if reader.accelerator is not Accelerator.CPU:
+            reader.findings.append(note(Notice.VARIABLE_UNREAD, message, fix))
 
 
 def _without_an_option(reader: _Reader) -> None:

@@ -82,6 +82,7 @@ class Choices:
         self.system = machine.system
         self.values: dict[AnyOption, Value] = {}  # of the options that apply
         self.chosen: dict[AnyOption, Value] = {}  # what the user chose; a version as they gave it, such as 12
+        self.resting: dict[AnyOption, Value] = {}  # choices that do not apply now, kept for when they do
         self.locked: dict[AnyOption, str] = {}  # why each of the other options does not apply
         self.ignored: frozenset[Id] = frozenset()
         self.findings: list[Finding] = []  # what went wrong on the way

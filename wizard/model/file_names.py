@@ -6,6 +6,7 @@ from wizard.model.target import Target
 
 ENV_FILE = ".tf_configure.env"
 STATE_FOLDER = ".configure-wizard"  # backups, the log, and folders of links
+BY_HAND_FILE = f"{STATE_FOLDER}/by-hand"
 
 
 def rc_path_in(output: str, target: Target) -> str:

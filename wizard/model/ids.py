@@ -88,6 +88,8 @@ class Notice(Id):
     DRIVER_TOO_OLD = "driver-too-old"
     GPU_NOT_COVERED = "gpu-not-covered"
     GPU_UNUSED = "gpu-unused"
+    LINE_EFFECT = "line-effect"
+    LINE_REWRITTEN = "line-rewritten"
     LLD_MISSING = "lld-missing"
     MACOS_SDK = "macos-sdk"
     MEMORY = "memory"
@@ -102,7 +104,6 @@ class Notice(Id):
     NVCC_ON_ARM = "nvcc-on-arm"
     PATCHELF = "patchelf"
     PATCHES_UNKNOWN = "patches-unknown"
-    PIPED_ANSWERS = "piped-answers"
     PROBE_FAILED = "probe-failed"
     PTX_TOO_NEW = "ptx-too-new"
     PYTHON_LIB = "python-lib"
@@ -113,6 +114,7 @@ class Notice(Id):
     PYTHON_UNTESTED = "python-untested"
     PYTHON3_MISSING = "python3-missing"
     RC_NOT_READ = "rc-not-read"
+    RC_OUT_OF_DATE = "rc-out-of-date"
     ROCM_CLANG_UNKNOWN = "rocm-clang-unknown"
     ROCM_LAYOUT = "rocm-layout"
     SETTING_OVERRIDDEN = "setting-overridden"
@@ -153,6 +155,10 @@ class WorkaroundId(Id):
     PYTHON_FOR_ACTIONS = "python-for-actions"
     UNUSED_CUDA_PATH = "unused-cuda-path"
     VERSION_SCRIPT = "version-script"
+
+
+# Saved files may still ignore these, which no finding has any more.
+RETIRED_IDS = ("piped-answers",)
 
 
 def all_ids() -> dict[str, Id]:

@@ -41,6 +41,7 @@ class Value(NamedTuple):
     origin: Origin
     source: str = ""  # the variable, file or flag that gave it; or the reason for a derived one
     chosen: bool = False  # false for a saved value that the wizard once derived
+    by_hand: bool = False  # a person set it, on the screen or in a file, and no script
 
     @property
     def remembered(self) -> bool:
@@ -161,6 +162,7 @@ class Facts(NamedTuple):
     version_option: Callable[[], "AnyOption | None"] = lambda: None  # says the same on another machine
     tested_as: str = ""  # its row in a release's tested configuration
     advanced: bool = False
+    changes_result: bool = True  # false if it only changes how the build runs
     leads_to_code: bool = False  # the wizard runs or loads what it names; true of each option with a detector
     survives_stock: bool | None = None  # after ./configure. None: it does unless stock has a variable for it.
 
@@ -226,7 +228,8 @@ class Option(AnyOption, Generic[T]):
         first, second = self.content_in({self: earlier}), self.content_in({self: later})
         if not self._kind.combine or first is None or second is None:
             return later
-        return self.value(self._kind.combine(first, second), later.origin, later.source, later.chosen)
+        both = self.value(self._kind.combine(first, second), later.origin, later.source, later.chosen)
+        return both._replace(by_hand=earlier.by_hand or later.by_hand)
 
     def default(self) -> Value:
         return self.value(self._default, Origin.DEFAULT)

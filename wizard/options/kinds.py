@@ -61,10 +61,9 @@ def _read_library_names(text: str, context: PathContext) -> Words | None:
 
 
 def _more_bazel_flags(earlier: Words, later: Words) -> Words:
-    """Bazel's flags keep their order and their repeats. Asking for the same again only moves them to the end."""
-    for start in range(len(earlier) - len(later), -1, -1):
-        if earlier[start : start + len(later)] == later:
-            return earlier[:start] + earlier[start + len(later) :] + later
+    """Bazel's flags keep their order and their repeats. But asking for the same again adds nothing."""
+    if earlier[-len(later) :] == later:
+        return earlier
     return earlier + later
 
 

@@ -12,7 +12,7 @@ from packaging.version import Version
 
 from detectors.python import Series
 from wizard.bazelrc.syntax import LONG_FORMS
-from wizard.model.ids import Id, all_ids
+from wizard.model.ids import RETIRED_IDS, Id, all_ids
 from wizard.model.option import PathContext
 from wizard.model.target import VERSION_PATTERN
 from wizard.wording import listed, suggestion
@@ -159,7 +159,7 @@ def words(text: str, pattern: str, example: str) -> tuple[str, ...]:
 
 def ids(text: str) -> tuple[Id, ...]:
     known = all_ids()
-    found = words(text, r".+", "")
+    found = [word for word in words(text, r".+", "") if word not in RETIRED_IDS]
     for word in found:
         if word not in known:
             raise ValueError(f"{word} is not the id of a finding.{suggestion(word, known)}")

@@ -185,10 +185,11 @@ MPI_HOME: Located[Mpi] = Located(kinds.PATH, MPI_INSTALLS, Facts(
     _stock("MPI_HOME"), RcSetting(Carrier.ACTION_ENV, "MPI_HOME"), when=(MPI.being(True),), survives_stock=True))
 
 BAZEL = Located(kinds.PROGRAM, BAZELS, Facts(
-    "bazel", "Bazel", "Bazel", "Bazel or Bazelisk.", "the best fit on PATH", tested_as="bazel"))
+    "bazel", "Bazel", "Bazel", "Bazel or Bazelisk.", "the best fit on PATH", tested_as="bazel",
+    changes_result=False))
 JOBS = NeverNone(kinds.NUMBER, 1, Facts(
     "jobs", "Jobs", "Bazel", "How many actions run at once.", "one a core, as far as memory allows",
-    rc=RcSetting(Carrier.FLAG, "jobs")))
+    rc=RcSetting(Carrier.FLAG, "jobs"), changes_result=False))
 OUTPUT_ROOT = Option(kinds.PATH, Facts(
     "output-root", "Output root", "Bazel", "Where Bazel builds: its --output_user_root.", "Bazel's own",
     rc=RcSetting(Carrier.STARTUP_FLAG, "output_user_root"), advanced=True))

@@ -4,6 +4,7 @@ import os
 import shlex
 
 import presets
+from wizard import secrets
 from wizard.data_files import read_toml
 from wizard.errors import Refusal
 from wizard.inputs import preset_files
@@ -15,9 +16,11 @@ from wizard.model.ids import Error
 from wizard.model.machine import Machine
 from wizard.model.option import AnyOption, Origin, PathContext, Value
 from wizard.model.target import Target
-from wizard.options.table import BY_NAME, COMPILER, CUDA_PATH, CUDA_SOURCE, OPTIONS
-from wizard.output import write
+from wizard.options.table import BAZEL_FLAGS, BY_NAME, COMPILER, CUDA_PATH, CUDA_SOURCE, OPTIONS
+from wizard.output import files
 from wizard.resolve import resolve
+
+LEFT_OUT = "# Left out, since it holds a secret: "
 
 
 def render(target: Target, machine: Machine, request: Layer) -> str:
@@ -26,12 +29,13 @@ def render(target: Target, machine: Machine, request: Layer) -> str:
     for finding in request.findings:
         if finding.id is Error.CHOICES_CONFLICT:
             raise Refusal(finding.message)
-    values = _portable(target, machine, request)
-    if not values:
+    values, left_out = _without_secrets(_portable(target, machine, request))
+    if not values and not left_out:
         raise Refusal("There is nothing to save: a preset holds the choices that you make.")
     document: dict[str, object] = {"format": PRESET_FORMAT, "description": f"Saved from {target.title}"}
     document |= {option.name: _as_toml(option, values[option]) for option in OPTIONS if option in values}
-    return tomli_w.dumps(document)
+    remarks = [f"{LEFT_OUT}{secrets.hide(word)}\n" for word in left_out]
+    return "".join([tomli_w.dumps(document), *remarks])
 
 
 def save(name: str, context: PathContext, text: str) -> str:
@@ -42,16 +46,26 @@ def save(name: str, context: PathContext, text: str) -> str:
     if os.path.exists(path) and os.path.getsize(path) and not _is_preset(path):
         raise Refusal(f"{path} exists, and is not a preset. Choose another name.")
     try:
-        new, old = text.encode(), write.current(path)
+        new, old = text.encode(), files.current(path)
         if old and old != new:
-            write.replace({f"{path}.bak": old, path: new})
+            files.replace({f"{path}.bak": old, path: new})
             return f"Saved {path}. The old one is {path}.bak"
-        write.replace({path: new})
+        files.replace({path: new})
     except UnicodeError:
         raise Refusal("A preset is UTF-8, and one of the values is not.") from None
     except OSError as error:
         raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
     return f"Saved {path}"
+
+
+def _without_secrets(values: Values) -> tuple[Values, list[str]]:
+    """Presets get shared. Also gives the arguments that are left out."""
+    public = {option: value for option, value in values.items() if not secrets.has_secret(value.text)}
+    left_out = [word for option in values.keys() - public.keys() for word in option.arguments(values[option])]
+    harmless = tuple(word for word in BAZEL_FLAGS.content_in(values) or () if not secrets.has_secret(word))
+    if harmless:
+        public[BAZEL_FLAGS] = BAZEL_FLAGS.value(harmless, Origin.PRESET)
+    return public, sorted(filter(secrets.has_secret, left_out))
 
 
 def _is_preset(path: str) -> bool:
@@ -66,6 +80,9 @@ def _portable(target: Target, machine: Machine, request: Layer) -> Values:
     values = {option: value for option, value in request.values.items() if value.chosen}
     values = {option: value for option, value in values.items() if value.origin is not Origin.ENVIRONMENT}
     choices = resolve(target, machine, Layer(values))
+    for option, value in choices.resting.items():
+        if value.origin is Origin.SAVED and option.facts.when:  # in a preset it would ask for what it depends on
+            del values[option]
     for option in OPTIONS:
         if option not in values or not choices.text(option):
             continue

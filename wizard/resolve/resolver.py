@@ -126,11 +126,13 @@ class Resolver:
     def _lock(self, option: AnyOption) -> None:
         reason = self.choices.locked[option] = self.why_locked(option)
         asked = self._request.get(option, NO_VALUE)
-        if asked.chosen and asked.is_set and asked.origin is not Origin.ENVIRONMENT:
+        if not asked.chosen or asked.origin is Origin.ENVIRONMENT:
+            return
+        self.choices.resting[option] = asked
+        if asked.is_set:
             message = f"{option.label} ({asked.text}) is not used: {reason}."
-            self.report(
-                remark(Notice.NOT_APPLICABLE, message, option, why="Nothing to do, if that is what you expect.")
-            )
+            why = "Nothing to do. It is kept for when it applies again."
+            self.report(remark(Notice.NOT_APPLICABLE, message, option, why=why))
 
 
 def best(candidates: Iterable[T], rule: Callable[[T], Iterable[Finding]]) -> T | None:

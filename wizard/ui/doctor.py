@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from detectors.registry import BAZELS, COMPILERS, DETECTORS, PathDetector
 from detectors.scan import Candidate
 from wizard import __version__
+from wizard.checks import replaced
 from wizard.model.choices import Choices
 from wizard.pipeline import Report, Session
 from wizard.trials.trial import Outcome
@@ -23,6 +24,9 @@ def examine(session: Session) -> Report:
     report = session.evaluate()
     for detector in DETECTORS:
         session.machine.scan(detector)
+    stale = None if session.setup.fresh else replaced.out_of_date(report.choices, report.plan, session.existing)
+    if stale and not any(layer.values for layer in session.setup.layers):
+        return report._replace(findings=[stale, *report.findings])
     return report
 
 

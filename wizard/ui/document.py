@@ -1,6 +1,7 @@
 """The JSON document."""
 
 import json
+from collections.abc import Mapping
 
 from detectors.registry import (
     AMD_GPUS,
@@ -19,6 +20,7 @@ from detectors.registry import (
     PathDetector,
 )
 from detectors.scan import Candidate
+from wizard import secrets
 from wizard.model.capabilities import Capability
 from wizard.model.choices import Choices
 from wizard.model.findings import Finding, Severity
@@ -63,7 +65,21 @@ def render(session: Session, report: Report, written: Written | None) -> str:
         "backup": written.backup if written else "",
         "build_command": report.plan.command,
     }
-    return json.dumps(document, indent=2)
+    return as_json(document)
+
+
+def as_json(document: Mapping[str, object]) -> str:
+    return json.dumps(_without_secrets(document), indent=2)
+
+
+def _without_secrets(part: object) -> object:
+    if isinstance(part, str):
+        return secrets.hide(part)
+    if isinstance(part, Mapping):
+        return {key: _without_secrets(value) for key, value in part.items()}
+    if isinstance(part, list | tuple):
+        return list(map(_without_secrets, part))
+    return part
 
 
 def _detected(choices: Choices) -> dict[str, object]:

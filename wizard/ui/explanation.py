@@ -1,8 +1,7 @@
 """What `explain` prints."""
 
-import json
-
 from wizard.diagnose.explain import Diagnosis
+from wizard.ui import document
 from wizard.ui.style import Look, Style, printable
 
 
@@ -24,4 +23,4 @@ def as_text(diagnosis: Diagnosis, style: Style) -> str:
 
 def as_json(diagnosis: Diagnosis) -> str:
     causes = [cause._asdict() | {"id": str(cause.id)} for cause in diagnosis.causes]
-    return json.dumps({"format": 1, "causes": causes, "first_error": diagnosis.first_error}, indent=2)
+    return document.as_json({"format": 1, "causes": causes, "first_error": diagnosis.first_error})

@@ -13,4 +13,8 @@ def preset_text(session: Session, edits: Sequence[Layer] = ()) -> str:
 
 def save_preset(session: Session, name: str, edits: Sequence[Layer] = ()) -> str:
     """Returns what it did."""
-    return preset_saving.save(name, session.setup.context, preset_text(session, edits))
+    text = preset_text(session, edits)
+    done = preset_saving.save(name, session.setup.context, text)
+    if preset_saving.LEFT_OUT in text:
+        return f"{done} (without the values that hold a password or a token; its last lines name them)"
+    return done

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple, TextIO
 
+from wizard import secrets
 from wizard.model.findings import Severity
 
 
@@ -60,7 +61,10 @@ class Style(NamedTuple):
 
 
 def printable(text: str) -> str:
-    """Paths and tool output must not steer the terminal."""
+    """Paths and tool output must not steer the terminal, and no secret may be shown."""
+    text = secrets.hide(text)
+    if text.isprintable():
+        return text
     return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
 
 

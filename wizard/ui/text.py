@@ -7,14 +7,17 @@ from collections.abc import Iterator
 
 from detectors.host import is_under
 from wizard.inputs.layers import Values
+from wizard.model.choices import Choices
+from wizard.model.option import Origin
 from wizard.options.table import ACCELERATOR
 from wizard.output.write import Written
-from wizard.pipeline import Report, Session
+from wizard.pipeline import Report, Session, Start
 from wizard.ui import rows
 from wizard.ui.style import SEVERITY_LOOKS, Look, Style, printable
 from wizard.wording import counted
 
 _WIDEST_VALUE = 44
+_DIFF_LOOKS = {"+": Look.GOOD, "-": Look.ERROR, "@": Look.FAINT}
 
 
 def as_flags(values: Values) -> str:
@@ -69,7 +72,7 @@ def remarks(report: Report, style: Style) -> Iterator[str]:
 
 
 def headless_command(session: Session, report: Report) -> str:
-    """The command that gives the same files."""
+    """The command that gives the same build, also where detection would find something else, or no GPU."""
     setup, target = session.setup, session.target
     words = ["configure-wizard", "--headless", "--fresh"]
     if not target.root:
@@ -80,7 +83,18 @@ def headless_command(session: Session, report: Report) -> str:
         words.append(f"--output={setup.output}")
     if setup.force:
         words.append("--force")
-    return f"{shlex.join(words)} {as_flags(report.choices.chosen)}".strip()
+    return f"{shlex.join(words)} {as_flags(_pinned(report.choices))}".strip()
+
+
+def _pinned(choices: Choices) -> Values:
+    pinned = {}
+    for option, value in choices.values.items():
+        was_detected = value.origin in (Origin.DETECTED, Origin.SAVED) and value.is_set
+        if option in choices.chosen:
+            pinned[option] = choices.chosen[option]
+        elif was_detected and option.facts.changes_result and not option.facts.advanced:
+            pinned[option] = value
+    return pinned
 
 
 def another_try(session: Session, report: Report) -> str:
@@ -91,7 +105,9 @@ def outcome(session: Session, report: Report, written: Written | None, dry_run: 
     lines = [*heading(session, style), *summary(report, style), ""]
     if said := list(remarks(report, style)):
         lines += [*said, ""]
-    if dry_run:
+    if dry_run and session.setup.start is Start.APPLIED:
+        lines += _differences(session, report, style)
+    elif dry_run:
         for path, content in report.plan.files.items():
             lines += [style(Look.STRONG, f"--- {short_path(session, path)}"), *map(printable, content.splitlines()), ""]
     if session.blocks(report):
@@ -111,6 +127,19 @@ def outcome(session: Session, report: Report, written: Written | None, dry_run: 
 
 def short_path(session: Session, path: str) -> str:
     return printable(path.removeprefix(f"{session.setup.context.folder}/"))
+
+
+def _differences(session: Session, report: Report, style: Style) -> Iterator[str]:
+    from wizard.ui import diff
+
+    for path, content in report.plan.files.items():
+        name = short_path(session, path)
+        if changes := diff.changes(path, content):
+            yield from (style(Look.STRONG, f"--- {name}"), style(Look.STRONG, f"+++ {name}"))
+            yield from (style(_DIFF_LOOKS.get(line[0], Look.PLAIN), line) for line in changes)
+        else:
+            yield f"Unchanged {name}"
+        yield ""
 
 
 def _written_files(session: Session, report: Report, written: Written, style: Style) -> Iterator[str]:

@@ -1,8 +1,6 @@
 """The files as a diff against what is on disk, before they are written."""
 
-import difflib
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
@@ -18,6 +16,7 @@ from wizard.model.ids import Notice
 from wizard.model.plan import Plan
 from wizard.output import write
 from wizard.pipeline import Report, Session
+from wizard.ui import diff
 from wizard.ui.screen import paint
 from wizard.ui.screen.dialogs import Dialog
 
@@ -81,15 +80,13 @@ def _changes(plan: Plan) -> Iterator[Content | str]:
         return paint.plain(os.path.relpath(path, plan.output), "bold") + paint.plain(f"  {state}", paint.FAINT)
 
     for path, text in plan.files.items():
-        old = write.current(path)
-        before = (old or b"").decode(errors="surrogateescape").splitlines()
-        changes = list(difflib.unified_diff(before, text.splitlines(), lineterm="", n=1))[2:]
-        if old is None:
+        changes = diff.changes(path, text)
+        if not os.path.exists(path):
             yield heading(path, "new")
         else:
             yield heading(path, "changed" if changes else "unchanged")
         for line in changes[1:]:
-            shown = "  ⋮" if line[0] == "@" else re.sub(r"(: checksum |_CHECKSUMS=).*", r"\1…", line)
+            shown = "  ⋮" if line[0] == "@" else line
             yield paint.plain(shown, _STYLES.get(line[0], ""))
         yield ""
     for link, target in plan.links.items():
