@@ -163,3 +163,15 @@ def test_a_tree_that_lacks_a_file_is_not_called_old(tf):
     assert result.status == 2
     assert "configure.py" in result.err
     assert "older" not in result.err
+
+
+def test_the_last_1_12_has_its_configs_in_a_tracked_bazelrc(world, tf):
+    world.cuda("9.0")
+    world.library("cudnn", "7.6.5")
+    world.gcc("6.3.0")
+    project = tf("1.12")
+    (project.root / "tools/bazel.rc").rename(project.root / ".bazelrc")
+    for _ in range(2):
+        assert project.run("--accelerator=cuda").status == 0
+        assert project.effect().configs == ["cuda"]
+        assert "tools/bazel.rc" not in (project.root / ".bazelrc").read_text()

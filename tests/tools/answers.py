@@ -61,7 +61,10 @@ def _tensorflow(world, target):
         )
         gpu |= {"TF_NCCL_VERSION": "1.3"} if target.has(Trait.NCCL_1) else {}
     rocm = world.rocm()
-    world.file(rocm / "lib/libhip_hcc.so")
+    for library in ("hip_hcc", "rocfft", *(entry.rpartition("/")[2] for entry in target.rocm_libraries)):
+        world.file(rocm / f"lib/lib{library}.so")
+    for folder in {entry.rpartition("/")[0] for entry in target.rocm_libraries} - {""}:
+        world.link(rocm / folder / "lib", "../lib")
     found = {
         "cpu-gcc": cpu,
         "cuda-nvcc": gpu | {"TF_CUDA_CLANG": "0", "GCC_HOST_COMPILER_PATH": str(gcc)},

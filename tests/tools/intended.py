@@ -35,6 +35,7 @@ def reason(key, old, new, case, target):
         "TensorRT stays off": key == "$TF_NEED_TENSORRT" and new == "0" and "TF_NEED_TENSORRT=0" in asked,
         "What was found is written": old is None and re.fullmatch(_FOUND, key),
         "The shell's library path is not frozen in": key == "$LD_LIBRARY_PATH",
+        "A library path reaches the build's tools": key == "host_action_env LD_LIBRARY_PATH" and old is None,
         "Opt flags reach the build's tools": re.fullmatch(r"host_copt -(march=native|mavx2|Wno-sign-compare)", key),
         "Workarounds": re.search(r"offsetof|-Xclang|allow-variadic|Qunused|undefined-version|OMPI_SKIP|-rpath,", key)
         and old is None,

@@ -38,6 +38,7 @@ def combined(choices: Choices, plan: Plan) -> Rc:
     already_in = [f"{target.root}/{file}" for file in target.optional_rc_files]
     checkout_rc = f"{target.root}/.bazelrc"
     if checkout_rc in plan.files:
+        lines = [line for line in lines if line.file != checkout_rc]
         lines += parse(plan.files[checkout_rc], checkout_rc)
         already_in.append(f"{target.root}/tools/bazel.rc")
     if host.home:

@@ -128,6 +128,7 @@ def _lines_with(piece: bytes, anchors: Iterable[bytes]) -> list[str]:
             end = piece.find(b"\n", at, at + _LINE_LIMIT)
             end = end if end >= 0 else at + _LINE_LIMIT
             spans.add((piece.rfind(b"\n", start, at) + 1 or start, end))
-            at = piece.find(anchor, end)
+            next_line = piece.find(b"\n", end)  # one look at each line, however long it is
+            at = piece.find(anchor, next_line) if next_line >= 0 else -1
     lines = (piece[start:end] for start, end in sorted(spans))
     return [line.decode(errors="replace").strip() for line in lines if not _WARNING.search(line)]

@@ -110,6 +110,7 @@ def _import_line(draft: Draft, choices: Choices) -> None:
     release = place_of("/tools/bazel.rc")
     if release is not None:
         del lines[release]
-    if version and version >= _BAZEL_THAT_IGNORES_TOOLS_RC:
+    has_tools_rc = any(line.file.endswith("/tools/bazel.rc") for line in choices.target.rc.lines)  # gone in 1.12.3
+    if has_tools_rc and version and version >= _BAZEL_THAT_IGNORES_TOOLS_RC:
         lines.insert(release or 0, f"import {word(f'{root}/tools/bazel.rc')}")
     draft.files[f"{root}/.bazelrc"] = "\n".join([*lines, ""])

@@ -62,7 +62,7 @@ def read(tree: Tree) -> Target:
     if "TF_NEED_ROCM" not in script:
         raise Refusal(_why_unknown(tree, version))
     traits = marked(script, _SCRIPT)
-    rc = tree.rc("tools/bazel.rc" if Trait.IMPORT_LINE in traits else ".bazelrc")
+    rc = tree.rc("tools/bazel.rc" if Trait.IMPORT_LINE in traits and tree.has("tools/bazel.rc") else ".bazelrc")
     traits |= rules.traits(tree, rc) | _of_build_files(tree)
     target = describe(version, tree.root, rc, traits, tree.pythons())
 
