@@ -82,6 +82,18 @@ def _tensorflow(world, target):
     }
     if target.has(Trait.PREFERS_CLANG):
         found["cpu-clang"] = cpu | {"TF_NEED_CLANG": "1", "CLANG_COMPILER_PATH": str(clang)}
+    elif target.rc.defines("download_clang"):  # later scripts still ask, and then select a config that is gone
+        found["download-clang"] = cpu | {"TF_DOWNLOAD_CLANG": "1"}
+    if target.has(Trait.IGNITE):
+        found["no-ignite"] = cpu | {"TF_NEED_IGNITE": "0"}
+    if target.has(Trait.SYCL):
+        found["sycl"] = cpu | {
+            "TF_NEED_OPENCL_SYCL": "1",
+            "TF_NEED_COMPUTECPP": "0",
+            "HOST_C_COMPILER": str(gcc),
+            "HOST_CXX_COMPILER": str(world.link("usr/bin/g++", gcc)),
+            "TRISYCL_INCLUDE_DIR": str(world.file("opt/trisycl/CL/sycl.hpp").parents[1]),
+        }
     if target.has(Trait.MPI_CODE):
         found["mpi"] = cpu | {"TF_NEED_MPI": "1", "MPI_HOME": str(world.mpi())}
     if target.has(Trait.CUDA_ROOTS):

@@ -43,6 +43,7 @@ def reason(key, old, new, case, target):
         "A chosen compiler is used": target.has(Trait.COMPILER_DOWNLOAD)
         and (re.fullmatch(_LOCAL, key) if local else new is None and re.fullmatch(_UNUSED_CLANG, key)),
         "nvcc works with gcc": target.has(Trait.CUDA_DOWNLOAD) and "gcc" in asked and re.fullmatch(_NVCC_WITH_GCC, key),
+        "SYCL is switched on": "SYCL=1" in asked and old is None and re.fullmatch(r"crosstool_top|define .*sycl", key),
         "ROCm is switched on": rocm
         and re.fullmatch(r"crosstool_top|define using_rocm.*|.*_tag_filters|test_env .*", key),
     }

@@ -161,7 +161,8 @@ def _defect(lines: Sequence[Line]) -> str:
 def _answers_of_no(reader: LineReader, settings: Settings, target: Target, path: str) -> dict[str, Setting]:
     """In a file that a stock script wrote, an answer of no leaves no line."""
     names = ["TF_NEED_CUDA"]
-    was_asked_for_clang = "PYTHON_BIN_PATH" in settings and not target.has(Trait.COMPILER_DOWNLOAD)
+    uses_local_compiler = "TF_NEED_ROCM" in settings or not target.has(Trait.COMPILER_DOWNLOAD)
+    was_asked_for_clang = "PYTHON_BIN_PATH" in settings and uses_local_compiler
     if was_asked_for_clang and "CLANG_COMPILER_PATH" not in settings:
         names.append("TF_NEED_CLANG")
     declined = {line.config for line in reader.flags}  # a config is defined, and not selected
