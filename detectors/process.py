@@ -4,10 +4,8 @@ import contextlib
 import errno
 import os
 import select
-import shutil
 import signal
 import subprocess
-import tempfile
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -52,6 +50,7 @@ class Runner:
         self._lock = threading.Lock()
         self._live: set[subprocess.Popen[bytes]] = set()
         self._scratch = ""
+        self._folders: list[str] = []
         self._closed = False
 
     def folder(self) -> str:
@@ -60,7 +59,9 @@ class Runner:
             if self._closed:
                 raise InterruptedError("the run has ended")
             self._scratch = self._scratch or _folder_for_programs()
-            return tempfile.mkdtemp(dir=self._scratch)
+            self._folders.append(f"{self._scratch}/{len(self._folders)}")
+            os.mkdir(self._folders[-1])
+            return self._folders[-1]
 
     def run(self, command: Sequence[str], env: Mapping[str, str], limit: float, cwd: str = "") -> Run:
         try:
@@ -83,7 +84,7 @@ class Runner:
             for process in list(self._live):
                 _kill(process)
             if self._scratch:
-                shutil.rmtree(self._scratch, ignore_errors=True)
+                _remove([*self._folders, self._scratch])
 
     def _start(self, command: Sequence[str], env: Mapping[str, str], cwd: str) -> "subprocess.Popen[bytes]":
         with self._lock:
@@ -104,19 +105,41 @@ class Runner:
 
 def _folder_for_programs() -> str:
     """Trials run what they compile, and many machines mount their temporary folder with noexec."""
-    places = [tempfile.gettempdir(), "/tmp", "/var/tmp", "/dev/shm", os.path.expanduser("~")]
+    places = [os.environ.get("TMPDIR", ""), "/tmp", "/var/tmp", "/dev/shm", os.environ.get("HOME", "")]
+    places = [place for place in places if place.startswith("/")]
     for place in places:
-        with contextlib.suppress(OSError):
-            folder = tempfile.mkdtemp(prefix="configure-wizard-", dir=place)
-            try:
-                with open(os.open(f"{folder}/program", os.O_WRONLY | os.O_CREAT, 0o700), "w") as file:
-                    file.write("This also shows whether the disk is full.")
-                if os.access(f"{folder}/program", os.X_OK):
-                    return folder
-            except OSError:
-                pass
-            shutil.rmtree(folder)
+        folder = f"{place.rstrip('/')}/configure-wizard-{os.urandom(8).hex()}"
+        try:
+            os.mkdir(folder, 0o700)
+        except OSError:
+            continue
+        if _can_hold_programs(folder):
+            return folder
+        _remove([folder])
     raise OSError(errno.EACCES, f"programs cannot be made and run in {', '.join(places)}. Set TMPDIR to another folder")
+
+
+def _can_hold_programs(folder: str) -> bool:
+    program = f"{folder}/program"
+    try:
+        with open(os.open(program, os.O_WRONLY | os.O_CREAT, 0o700), "wb") as file:
+            file.write(b"This fails on a full disk.")
+        can_run = os.access(program, os.X_OK)
+        os.unlink(program)
+    except OSError:
+        return False
+    return can_run
+
+
+def _remove(folders: Sequence[str]) -> None:
+    """The last one holds the others. Without trials all are empty, which saves importing shutil."""
+    try:
+        for folder in folders:
+            os.rmdir(folder)
+    except OSError:
+        import shutil
+
+        shutil.rmtree(folders[-1], ignore_errors=True)
 
 
 def _collect(process: "subprocess.Popen[bytes]", limit: float) -> tuple[bytes, Ending, str]:

@@ -1,11 +1,30 @@
 """Reads a command line into typed arguments."""
 
+import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from wizard.cli import parsers
-from wizard.cli.usage import PRESET_USAGES, USAGES, Command, PresetAction, Usage
+from wizard.cli.usage import (
+    DRY_RUN,
+    FORCE,
+    FRESH,
+    HEADLESS,
+    JSON,
+    OUTPUT,
+    PLAIN,
+    PRESET,
+    PRESET_USAGES,
+    PROGRAM_NAME,
+    QUICK,
+    TARGET,
+    USAGES,
+    WORKSPACE,
+    Command,
+    PresetAction,
+    RunFlag,
+    Usage,
+)
 from wizard.errors import Refusal
 from wizard.inputs.layers import Layer
 from wizard.model.option import AnyOption, Origin, PathContext, Shape
@@ -41,25 +60,58 @@ def read(argv: Sequence[str]) -> Arguments:
     command = _take(Command, positionals, "command") or Command.CONFIGURE
     action = _take(PresetAction, positionals, "preset action") if command is Command.PRESET else None
     path = [name.value for name in (command, action) if name and name.value]
-    if "-h" in flags or "--help" in flags:
-        parsers.with_all_commands().parse_args([*path, "--help"])
+    if {"-h", "--help", "--version"}.intersection(flags):
+        from wizard.cli import parsers  # importing and building them takes a tenth of a whole run
 
-    name = " ".join([parsers.PROGRAM_NAME, *path])
+        parsers.with_all_commands().parse_args(["--version"] if "--version" in flags else [*path, "--help"])
+
+    name = " ".join([PROGRAM_NAME, *path])
     if command is Command.PRESET and not action:
         raise Refusal(f"Use: preset list | show NAME | save NAME_OR_FILE [OPTIONS] | delete NAME. See `{name} --help`.")
     usage = PRESET_USAGES[action] if action else USAGES[command]
-    named = {word.partition("=")[0].removeprefix("--").removeprefix("no-") for word in flags}
-    options = [option for option in OPTIONS if option.name in named]
-    given, unknown = parsers.for_one_call(name, usage, options).parse_known_args(flags)
-    if unknown:
-        raise Refusal(f"`{name}` has no use for {unknown[0].partition('=')[0]}. See `{name} --help`.")
+    given = _values_by_flag(flags, usage, name)
+    typed = {option: _text(option, given[f"--{option.name}"]) for option in OPTIONS if f"--{option.name}" in given}
 
-    values = vars(given)
-    typed = {
-        option: _text(option, values.pop(option.name)) for option in options if values.get(option.name) is not None
-    }
-    run_flags = {key: value for key, value in values.items() if key in Arguments._fields}
-    return Arguments(command, action, _operand(usage, positionals, name), typed, **run_flags)
+    def last(flag: RunFlag) -> str:
+        return given.get(flag.name, [""])[-1]
+
+    return Arguments(
+        command,
+        action,
+        _operand(usage, positionals, name),
+        typed,
+        workspace=last(WORKSPACE),
+        target=last(TARGET),
+        output=last(OUTPUT),
+        preset=given.get(PRESET.name, ()),
+        headless=HEADLESS.name in given,
+        plain=PLAIN.name in given,
+        fresh=FRESH.name in given,
+        dry_run=DRY_RUN.name in given,
+        json=JSON.name in given,
+        quick=QUICK.name in given,
+        force=FORCE.name in given,
+    )
+
+
+def _values_by_flag(flags: Sequence[str], usage: Usage, command: str) -> dict[str, list[str]]:
+    """All that was given for each flag, in order. A switch has the value on or off."""
+    takes_value = {flag.name: bool(flag.metavar) for flag in usage.flags}
+    if usage.takes_options:
+        takes_value |= {f"--{option.name}": not option.is_switch for option in OPTIONS}
+    given: dict[str, list[str]] = {}
+    for word in flags:
+        written, has_value, value = word.partition("=")
+        flag = re.sub("^--no-", "--", written) if written not in takes_value else written
+        if flag not in takes_value:
+            raise Refusal(f"`{command}` has no use for {written}. See `{command} --help`.")
+        if takes_value[flag] != bool(has_value):
+            problem = "needs a value" if takes_value[flag] else "takes no value"
+            raise Refusal(f"{written} {problem}. See `{command} --help`.")
+        if not has_value:
+            value = "on" if flag == written else "off"
+        given.setdefault(flag, []).append(value)
+    return given
 
 
 def layer(arguments: Arguments, context: PathContext) -> Layer:
@@ -124,13 +176,11 @@ def _refuse_misspelt(flags: Sequence[str]) -> None:
     for word in flags:
         flag = word.partition("=")[0]
         if flag not in known:
-            raise Refusal(f"{flag} is not a flag.{suggestion(flag, known)} See `{parsers.PROGRAM_NAME} --help`.")
+            raise Refusal(f"{flag} is not a flag.{suggestion(flag, known)} See `{PROGRAM_NAME} --help`.")
 
 
-def _text(option: AnyOption, given: bool | list[str]) -> str:
+def _text(option: AnyOption, given: list[str]) -> str:
     """The last one wins, unless the option is repeatable."""
-    if isinstance(given, bool):
-        return "on" if given else "off"
     if not option.repeatable:
         return given[-1]
     return shlex.join(given) if option.form.shape is Shape.FLAGS else " ".join(given)

@@ -1,4 +1,4 @@
-"""The argparse parser of each command."""
+"""The argparse parser of each command, for the help and for shell completion."""
 
 import argparse
 import itertools
@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from typing import NoReturn
 
 from wizard import __version__
-from wizard.cli.usage import PRESET, PRESET_USAGES, USAGES, Command, Usage
+from wizard.cli.usage import PRESET, PRESET_USAGES, PROGRAM_NAME, USAGES, Command, Usage
 from wizard.errors import Refusal
 from wizard.model.option import AnyOption
 from wizard.options.table import OPTIONS
 
-PROGRAM_NAME = "configure-wizard"
 _EXAMPLES = """examples:
   configure-wizard --headless --preset cuda12 --cuda-capabilities 8.6
   configure-wizard apply --jobs 8
@@ -27,7 +26,6 @@ class Parser(argparse.ArgumentParser):
 
 
 def with_all_commands() -> Parser:
-    """For the help and for shell completion."""
     parser = Parser(
         PROGRAM_NAME,
         "%(prog)s [COMMAND] [OPTIONS]",
@@ -47,13 +45,6 @@ def with_all_commands() -> Parser:
             for action, its_usage in PRESET_USAGES.items():
                 inner = actions.add_parser(action.value, help=its_usage.summary, description=its_usage.summary)
                 _add_arguments(inner, its_usage, OPTIONS)
-    return parser
-
-
-def for_one_call(name: str, usage: Usage, options: Iterable[AnyOption]) -> Parser:
-    """One command's parser, with only the options that a call names: adding all of them costs milliseconds."""
-    parser = Parser(name, allow_abbrev=False, add_help=False)
-    _add_arguments(parser, usage._replace(operand=None), options)
     return parser
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from wizard.model.option import AnyOption
 
+PROGRAM_NAME = "configure-wizard"
+
 
 class Command(Enum):
     CONFIGURE = ""
