@@ -5,6 +5,7 @@ An option with a fixed default needs no code here. Any other gets its value in t
 
 from collections.abc import Sequence
 
+from detectors.compilers import Family
 from detectors.registry import COMPILERS, PYTHONS
 from wizard.inputs.layers import Layer
 from wizard.model.choices import Choices, FailedToolchain
@@ -17,10 +18,10 @@ from wizard.resolve.resolver import Resolver
 
 def resolve(target: Target, machine: Machine, request: Layer, avoid: Sequence[FailedToolchain] = ()) -> Choices:
     # The two slowest searches start at once, to run beside the rest.
+    if COMPILER.content_in(request.values) in (None, *(family.value for family in Family)):
+        machine.start(COMPILERS)
     if PYTHON not in request.values:
         machine.start(PYTHONS)
-    if COMPILER not in request.values:
-        machine.start(COMPILERS)
 
     resolver = Resolver(Choices(target, machine), request, avoid)
     general.choose_accelerator(resolver)
