@@ -17,6 +17,7 @@ def main() -> None:
     standard = os.path.dirname(os.__file__)
     sys.path[:] = [entry for entry in sys.path if entry not in theirs or entry in (home, standard)]
     gc.disable()  # starting makes many objects and no garbage; the screen turns it on again
+    sys.setswitchinterval(0.0005)  # a detector's thread must get to start its probe while the main one imports
     try:
         from wizard.cli.process import run
 

@@ -4,14 +4,19 @@ import sys
 from collections.abc import Sequence
 
 from detectors.host import Host
-from wizard.cli import arguments, commands
+from detectors.registry import COMPILERS
+from wizard.cli import arguments
+from wizard.cli.arguments import Arguments
+from wizard.cli.usage import Command
 from wizard.errors import Refusal
+from wizard.model.machine import Machine
+from wizard.options.table import COMPILER
 from wizard.ui.style import printable
 
 
 def main(argv: Sequence[str], host: Host) -> int:
     try:
-        status = commands.dispatch(arguments.read(argv), host)
+        status = _run(arguments.read(argv), Machine(host))
         sys.stdout.flush()
         return status
     except Refusal as refusal:
@@ -28,3 +33,12 @@ def main(argv: Sequence[str], host: Host) -> int:
         return 2
     finally:
         host.runner.close()
+
+
+def _run(given: Arguments, machine: Machine) -> int:
+    # Asking the compilers for their versions is the slowest step, so it runs while the rest is being imported.
+    if given.command is Command.CONFIGURE and "/" not in given.typed.get(COMPILER, ""):
+        machine.start(COMPILERS)
+    from wizard.cli import commands
+
+    return commands.dispatch(given, machine)

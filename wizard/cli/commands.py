@@ -3,7 +3,6 @@
 import os
 import sys
 
-from detectors.host import Host
 from wizard.cli import piped
 from wizard.cli.arguments import Arguments
 from wizard.cli.start import make_setup
@@ -20,13 +19,14 @@ from wizard.ui.style import Style
 _TRIES_TO_WRITE = 10
 
 
-def dispatch(arguments: Arguments, host: Host) -> int:
+def dispatch(arguments: Arguments, machine: Machine) -> int:
+    host = machine.host
     context = PathContext(os.getcwd(), host.home, host.env)
     style = Style.of(sys.stdout, host.env)
     if arguments.command in (Command.CONFIGURE, Command.APPLY):
-        return _configure(arguments, host, context, style)
+        return _configure(arguments, machine, context, style)
     if arguments.command is Command.DOCTOR:
-        return _doctor(arguments, host, context, style)
+        return _doctor(arguments, machine, context, style)
 
     from wizard.cli import tools
 
@@ -43,24 +43,24 @@ def dispatch(arguments: Arguments, host: Host) -> int:
     return 0
 
 
-def _doctor(arguments: Arguments, host: Host, context: PathContext, style: Style) -> int:
+def _doctor(arguments: Arguments, machine: Machine, context: PathContext, style: Style) -> int:
     from wizard.ui import doctor
 
-    session = Session(make_setup(arguments, context, Start.SAVED), Machine(host))
+    session = Session(make_setup(arguments, context, Start.SAVED), machine)
     report = doctor.examine(session)
     print(_json(session, report, None) if arguments.json else doctor.render(session, report, style))
     return 1 if report.errors else 0
 
 
-def _configure(arguments: Arguments, host: Host, context: PathContext, style: Style) -> int:
+def _configure(arguments: Arguments, machine: Machine, context: PathContext, style: Style) -> int:
     asks = _asks_questions(arguments)
     setup = make_setup(arguments, context, _start(arguments, asks))._replace(interactive=asks)
-    session = Session(setup, Machine(host))
+    session = Session(setup, machine)
     if not asks:
         report = session.evaluate()
         if arguments.command is Command.CONFIGURE and not arguments.headless:
             piped.refuse_answers()  # only now, so that whatever writes them has had time to
-    elif arguments.plain or host.env.get("TERM") == "dumb":
+    elif arguments.plain or machine.host.env.get("TERM") == "dumb":
         from wizard.ui import plain
 
         report = plain.ask(session, style)
