@@ -8,9 +8,9 @@ from wizard.bazelrc.evaluate import Effect, Rc
 from wizard.bazelrc.syntax import Line
 
 # Bazel collects the values of these flags. Any other flag has one value, the last.
-_COLLECTED = re.compile(r"\w*opt|\w+_header|\w*(args?|features)|extra_\w+|override_\w+|strategy\w*|config|")
+_COLLECTED = r"\w*opt|\w+_header|\w*(args?|features)|extra_\w+|override_\w+|strategy\w*|config|"
 # The compiler in turn takes only the last flag of each of these kinds.
-_COMPILER_SETTING = re.compile(r"-O|-g(?=\d?$)|-(march|mtune|mcpu|std|fuse-ld)=|-D\w+")
+_COMPILER_SETTING = r"-O|-g(?=\d?$)|-(march|mtune|mcpu|std|fuse-ld)=|-D\w+"
 
 Key = tuple[str, str]
 
@@ -31,9 +31,9 @@ def key(name: str, value: str) -> Key:
     """Of two flags with the same key, the later one undoes the earlier."""
     if name.endswith("_env") or name == "define":
         return name, value.partition("=")[0]
-    if not _COLLECTED.fullmatch(name):
+    if not re.fullmatch(_COLLECTED, name):
         return name.removeprefix("no"), ""
-    setting = _COMPILER_SETTING.match(value)
+    setting = re.match(_COMPILER_SETTING, value)
     return name, setting[0] if setting else value
 
 

@@ -41,12 +41,17 @@ def parse(text: str, file: str = "") -> tuple[Line, ...]:
         return ()
     lines = []
     number = 1
-    for raw in re.split(r"(?<!\\)\n", text.removesuffix("\n")):
+    for raw in _with_continuations(text.removesuffix("\n")):
         words, unclosed = split(raw.replace("\\\n", ""))
         command, _, config = words[0].partition(":") if words else ("", "", "")
         lines.append(Line(command, config, tuple(words[1:]), file, number, raw, unclosed))
         number += raw.count("\n") + 1
     return tuple(lines)
+
+
+def _with_continuations(text: str) -> list[str]:
+    """A line that ends in a backslash goes on in the next."""
+    return re.split(r"(?<!\\)\n", text) if "\\\n" in text else text.split("\n")
 
 
 def split(text: str) -> tuple[list[str], bool]:

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from wizard.errors import Refusal
 
 _QUOTED = r"""'(?P<single>[^']*)'|"(?P<double>(?:[^"\\]|\\.)*)\""""
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = (
     r"[ \t]*(?:export[ \t]+|declare -x[ \t]+)?(?P<name>[A-Za-z_][A-Za-z0-9_]*)[ \t]*="
-    rf"""(?P<value>(?:{_QUOTED}|\\.|[^\n'"\\#]|(?<![ \t])#)*)(?:#[^\n]*)?(?:\n|\Z)""",
-    re.S,
+    rf"""(?P<value>(?:{_QUOTED}|\\.|[^\n'"\\#]|(?<![ \t])#)*)(?:#[^\n]*)?(?:\n|\Z)"""
 )
-_PIECE = re.compile(rf"""{_QUOTED}|(?P<plain>(?:\\.|[^'"\\])+)""", re.S)
+_PIECE = rf"""{_QUOTED}|(?P<plain>(?:\\.|[^'"\\])+)"""
 
 
 class ShellLine(NamedTuple):
@@ -25,7 +24,7 @@ class ShellLine(NamedTuple):
         parts = []
         # A value that is only spaces is one space: stock configure's way to say "no opt flags".
         written = self.raw.strip(" \t").removesuffix(";") or self.raw[:1].strip(";")
-        for piece in _PIECE.finditer(written):
+        for piece in re.finditer(_PIECE, written, re.S):
             content = piece["double"] or piece["plain"] or ""
             bare = re.sub(r"(?s)\\.", "", content)
             if re.search(r"`|\$[\w({]", bare):
@@ -46,7 +45,7 @@ def parse(text: str, file: str) -> list[ShellLine]:
     position, number = 0, 1
     while position < len(text):
         place = f"{file}:{number}"
-        match = _ASSIGNMENT.match(text, position)
+        match = re.compile(_ASSIGNMENT, re.S).match(text, position)
         end = match.end() if match else text.find("\n", position) + 1 or len(text)
         line = text[position:end].removesuffix("\n")
         if match:

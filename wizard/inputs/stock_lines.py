@@ -94,7 +94,7 @@ _SWITCHED_ON_BY = {
     "ANDROID_NDK_HOME": {"TF_SET_ANDROID_WORKSPACE": "1"},
     "ANDROID_SDK_HOME": {"TF_SET_ANDROID_WORKSPACE": "1"},
 }
-_GPU_CONFIG = re.compile(r"(build|common)(:(?!\w*official)(cuda|nvcc|rocm|tensorrt|using_)\w*)?")
+_GPU_CONFIG = r"(build|common)(:(?!\w*official)(cuda|nvcc|rocm|tensorrt|using_)\w*)?"
 
 
 def _variables_by_rc_name(*carriers: Carrier) -> dict[str, str]:
@@ -163,7 +163,7 @@ class LineReader:
         meaning = None
         if line.section in ("build", "common", "startup"):
             meaning = self._meaning_of_plain(name, value)
-        if meaning is None and value and "=" in value and _GPU_CONFIG.fullmatch(line.section):
+        if meaning is None and value and "=" in value and re.fullmatch(_GPU_CONFIG, line.section):
             meaning = _meaning_of_assignment(name, value)
         if meaning is not None:
             self._set(line, name, meaning)

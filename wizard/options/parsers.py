@@ -39,7 +39,7 @@ def cleaned(text: str) -> str:
     text = text.strip(" \t")
     if not text.isascii():
         text = re.sub(f"^(?:{_PASTED_SPACE}|{_INVISIBLE}| )+|(?:{_PASTED_SPACE}|{_INVISIBLE}| )$", "", text)
-    if re.search(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]", text):
+    if not text.isprintable() and re.search(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]", text):
         raise ValueError("a value cannot hold a line break or another control character")
     return text
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from wizard.errors import Refusal
 from wizard.model.target import Target
-from wizard.targets import jax, tensorflow, torch_xla, xla
+from wizard.targets import tensorflow
 from wizard.targets.tree import Tree
 
 
@@ -16,7 +16,12 @@ class Project(Protocol):
     def read(self, tree: Tree) -> Target: ...
 
 
-PROJECTS: tuple[Project, ...] = (tensorflow, jax, torch_xla, xla)
+def _projects() -> Iterator[Project]:
+    """The others are imported only if it is not TensorFlow."""
+    yield tensorflow
+    from wizard.targets import jax, torch_xla, xla
+
+    yield from (jax, torch_xla, xla)
 
 
 def around(folder: str) -> Target | None:
@@ -24,7 +29,7 @@ def around(folder: str) -> Target | None:
     found = ""
     for tree in _upwards(os.path.realpath(folder)):
         may_be_it = not found or found.startswith(f"{tree.root}/third_party/")
-        if may_be_it and any(project.recognise(tree) for project in PROJECTS):
+        if may_be_it and any(project.recognise(tree) for project in _projects()):
             found = tree.root
     return at(found) if found else None
 
@@ -33,7 +38,7 @@ def at(folder: str) -> Target:
     if not os.path.isdir(folder):
         raise Refusal(f"--workspace: {folder} is not a folder.")
     tree = Tree(os.path.realpath(folder))
-    for project in PROJECTS:
+    for project in _projects():
         if project.recognise(tree):
             return project.read(tree)
     raise Refusal(f"--workspace: {folder} is not a checkout of TensorFlow, JAX, PyTorch/XLA or OpenXLA.")
