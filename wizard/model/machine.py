@@ -80,14 +80,16 @@ class Machine:
 
     def inspect(self, detector: PathDetector[SomeCandidate], path: str) -> SomeCandidate | Unusable:
         """What a detector makes of one path."""
+        return self.start_inspecting(detector, path).result()
 
+    def start_inspecting(self, detector: PathDetector[SomeCandidate], path: str) -> Job[SomeCandidate | Unusable]:
         def failed(problem: str) -> SomeCandidate | Unusable:
             return Unusable(path, f"could not be inspected: that {problem}", broken=True, too_slow=True)
 
         def work() -> SomeCandidate | Unusable:
             return detector.inspect(self.host.more_patient(_PATIENCE_WHEN_NAMED), path)
 
-        return self.job((detector, path), work, failed).result()
+        return self.job((detector, path), work, failed)
 
     def ask(
         self,

@@ -6,20 +6,22 @@ An option with a fixed default needs no code here. Any other gets its value in t
 from collections.abc import Sequence
 
 from detectors.compilers import Family
-from detectors.registry import COMPILERS, PYTHONS
+from detectors.registry import COMPILERS, PYTHONS, TOOLKITS
 from wizard.inputs.layers import Layer
 from wizard.model.choices import Choices, FailedToolchain
 from wizard.model.machine import Machine
 from wizard.model.target import Target
-from wizard.options.table import COMPILER, PYTHON
+from wizard.options.table import COMPILER, CUDA_PATH, PYTHON
 from wizard.resolve import bazel, features, general, python, toolchain
 from wizard.resolve.resolver import Resolver
 
 
 def resolve(target: Target, machine: Machine, request: Layer, avoid: Sequence[FailedToolchain] = ()) -> Choices:
-    # The two slowest searches start at once, to run beside the rest.
+    # The slowest probes start at once, to run beside the rest.
     if COMPILER.content_in(request.values) in (None, *(family.value for family in Family)):
         machine.start(COMPILERS)
+    if toolkit := CUDA_PATH.content_in(request.values):
+        machine.start_inspecting(TOOLKITS, toolkit)
     if PYTHON not in request.values:
         machine.start(PYTHONS)
 
