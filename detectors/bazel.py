@@ -1,6 +1,5 @@
 """Bazel and Bazelisk. Bazelisk is never run, since it would download."""
 
-import mmap
 import os
 import re
 from functools import partial
@@ -73,6 +72,8 @@ def _version_in_conda(prefix: str) -> str:
 
 def _is_bazelisk(path: str) -> bool:
     """It is usually installed under the name `bazel`, and is a tenth of Bazel's size."""
+    import mmap
+
     size = os.path.getsize(path)
     if not 0 < size < 1 << 24 or not os.access(path, os.R_OK):
         return False
