@@ -9,7 +9,7 @@ from packaging.version import Version
 
 from detectors import places
 from detectors.host import Host, below, capture, is_program, parent, read
-from detectors.scan import GIVEN, FoundVia, How, Scan, Unusable, not_a, survey
+from detectors.scan import GIVEN, FoundVia, How, Place, Scan, Unusable, not_a, survey
 
 _VERSION = r"\d+(?:\.\d+)+"
 
@@ -29,7 +29,8 @@ class Bazel(NamedTuple):
 
 def find(host: Host) -> Scan[Bazel]:
     paths = host.programs("bazel") + host.programs(r"bazelisk|bazel-\d[\d.]*")
-    return survey(places.at(FoundVia.PATH, paths), partial(inspect, host), searched=host.path)
+    in_modules = [Place(f"{prefix}/bin/bazel", how) for prefix, how in places.modules(host, "[Bb]azel*")]
+    return survey(places.at(FoundVia.PATH, paths) + in_modules, partial(inspect, host), searched=host.path)
 
 
 def inspect(host: Host, path: str, how: How = GIVEN) -> Bazel | Unusable:

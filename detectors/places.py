@@ -82,7 +82,7 @@ def modules(host: Host, *patterns: str) -> list[Place]:
     for folder in host.folders("MODULEPATH"):
         for file in below(folder, *(f"{pattern}/*" for pattern in patterns)):
             name = os.path.relpath(file, folder).removesuffix(".lua")
-            how = How(FoundVia.MODULE, f"module {name}")
+            how = How(FoundVia.MODULE, f"module {name}", name)
             for path in re.findall(_PATH_IN_A_MODULE_FILE, read(file)):
                 found.append(Place(path.rstrip("/").removesuffix("/bin"), how))
     return found

@@ -40,6 +40,7 @@ class How(NamedTuple):
 
     via: FoundVia
     detail: str = ""  # which variable, module or program
+    module: str = ""  # the name to load, if it is in an environment module
 
     def __str__(self) -> str:
         return self.detail or self.via.value

@@ -30,8 +30,11 @@ from wizard.options.table import (
 )
 from wizard.wording import listed, suggestion, with_version
 
+_FIRST_WITH_LITE_C_LIBRARY = (2, 4)
+
 
 def check(choices: Choices) -> Iterator[Finding]:
+    yield from _lite(choices)
     target = choices.target
     yield from target.defects
     for file in target.required_files:
@@ -148,3 +151,10 @@ def _is_installed(choices: Choices, option: AnyOption, installed: Sequence[objec
     if installed and value.content not in installed:
         message = f"{option.name} is {value.text}, and what is installed is {listed(installed)}."
         yield error(Error.MOBILE, message, "Choose one of those, or install it with sdkmanager.", option)
+
+
+def _lite(choices: Choices) -> Iterator[Finding]:
+    version = choices.target.version
+    if choices[GOAL] is Goal.TFLITE and version and version.release < _FIRST_WITH_LITE_C_LIBRARY:
+        message = f"{choices.target.title} has no target for the TensorFlow Lite C library."
+        yield error(Error.UNSUPPORTED, message, "Use TensorFlow 2.4 or later.", GOAL)

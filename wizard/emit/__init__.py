@@ -22,7 +22,7 @@ def emit(choices: Choices, workarounds: Sequence[Workaround], surroundings: Surr
     for topic in (python, cuda, rocm, compiler, mpi, runtime, features, bazel):
         topic.emit(draft, choices)
 
-    lines = draft.lines()
+    lines, recipe = draft.lines(), choices.target.recipe(choices)
     files = {
         draft.rc_path: block.render([line.text for line in lines], surroundings.own_rc_lines),
         f"{surroundings.output}/{ENV_FILE}": env_file.render(choices, workarounds, surroundings),
@@ -35,8 +35,10 @@ def emit(choices: Choices, workarounds: Sequence[Workaround], surroundings: Surr
         files=MappingProxyType(files),
         links=MappingProxyType(draft.links),
         folders=MappingProxyType(draft.folders),
-        command=bazel.command(draft, choices),
-        command_configs=bazel.command_configs(draft, choices),
+        recipe=recipe,
+        bazel=bazel.call(draft, choices),
+        command=bazel.command(draft, choices, recipe),
+        command_configs=bazel.command_configs(draft, choices, recipe),
         repeated_configs=draft.repeated_configs(),
         is_imported=bazel.is_imported(draft, choices),
         variables=MappingProxyType(draft.variable_values()),

@@ -1,7 +1,6 @@
 """Bazel's own settings, and the command that builds."""
 
 import os
-import re
 import shlex
 
 from packaging.version import Version
@@ -12,9 +11,11 @@ from wizard.emit.draft import Draft
 from wizard.model.choices import Choices
 from wizard.model.file_names import ENV_FILE
 from wizard.model.ids import WorkaroundId
+from wizard.model.plan import BazelCall
+from wizard.model.recipe import Recipe
 from wizard.model.target import Target
 from wizard.model.traits import Trait
-from wizard.options.table import BAZEL_FLAGS, CACHE, JOBS, OUTPUT_ROOT, PYTHON
+from wizard.options.table import BAZEL_FLAGS, CACHE, DOWNLOADS, JOBS, OUTPUT_ROOT, PYTHON
 from wizard.textfile import checksum
 
 _BAZEL_THAT_IGNORES_TOOLS_RC = Version("0.19")
@@ -25,6 +26,7 @@ def emit(draft: Draft, choices: Choices) -> None:
     if cache := choices[CACHE]:
         draft.flag(CACHE, _cache_flag(cache, choices.target), cache)
     draft.write(OUTPUT_ROOT)
+    draft.write(DOWNLOADS)
     _output_root_for_conda(draft, choices)
     draft.apply(WorkaroundId.BAZELISK_VERSION)
     _users_flags(draft, choices)
@@ -41,24 +43,29 @@ def is_imported(draft: Draft, choices: Choices) -> bool:
     return any(imported(line, target.workspace) == draft.rc_path for line in target.rc.lines)
 
 
-def command(draft: Draft, choices: Choices) -> str:
-    bazel = [draft.surroundings.bazel]
+def call(draft: Draft, choices: Choices) -> BazelCall:
+    words = [draft.surroundings.bazel]
     if not is_imported(draft, choices):
-        bazel.append(f"--bazelrc={draft.rc_path}")
-    if any(workaround.id is WorkaroundId.BAZELISK_VERSION for workaround in draft.applied):
-        bazel.insert(0, f"USE_BAZEL_VERSION={choices.target.bazel}")
-    folder = "." if draft.in_checkout else draft.surroundings.output
-    return choices.target.command(choices).format(
-        bazel=shlex.join(bazel),
-        python=shlex.quote(choices[PYTHON] or "python3"),
-        env=". " + shlex.quote(f"{folder}/{ENV_FILE}"),
-    )
+        words.append(f"--bazelrc={draft.rc_path}")
+    needs_version = any(workaround.id is WorkaroundId.BAZELISK_VERSION for workaround in draft.applied)
+    return BazelCall(tuple(words), {"USE_BAZEL_VERSION": str(choices.target.bazel)} if needs_version else {})
 
 
-def command_configs(draft: Draft, choices: Choices) -> tuple[str, ...]:
-    target = choices.target
-    in_command = re.findall(r"--config=(\w+)", target.command(choices))
-    by_build_script = [name for name in target.command_configs if name in draft.selected_configs()]
+def command(draft: Draft, choices: Choices, recipe: Recipe) -> str:
+    """For a shell."""
+    if recipe.script:
+        folder = "." if draft.in_checkout else draft.surroundings.output
+        script = shlex.join([choices[PYTHON] or "python3", *recipe.script])
+        return f". {shlex.quote(f'{folder}/{ENV_FILE}')} && {script}"
+    bazel = call(draft, choices)
+    variables = [f"{name}={value}" for name, value in bazel.variables.items()]
+    build = shlex.join([*variables, *bazel.words, "build", *recipe.words])
+    return f"{build} && {shlex.join(recipe.packaging)}" if recipe.packaging else build
+
+
+def command_configs(draft: Draft, choices: Choices, recipe: Recipe) -> tuple[str, ...]:
+    in_command = [value for name, value in flags(recipe.flags) if name == "config" and value]
+    by_build_script = [name for name in choices.target.command_configs if name in draft.selected_configs()]
     return (*in_command, *by_build_script)
 
 
@@ -79,7 +86,8 @@ def _output_root_for_conda(draft: Draft, choices: Choices) -> None:
     if root and choices.bazel and choices.bazel.output_root:
         base = f"{root}/{checksum(choices.target.workspace or draft.surroundings.output)}"
         draft.line(OUTPUT_ROOT, f"startup {flag('output_base', base)}")
-        draft.flag(OUTPUT_ROOT, "repository_cache", f"{root}/cache/repos/v1")
+        if not choices[DOWNLOADS]:
+            draft.flag(OUTPUT_ROOT, "repository_cache", f"{root}/cache/repos/v1")
 
 
 def _users_flags(draft: Draft, choices: Choices) -> None:

@@ -17,6 +17,7 @@ class Accelerator(Alternative):
 class Goal(Alternative):
     WHEEL = "wheel"
     CC_LIBRARY = "libtensorflow-cc"
+    TFLITE = "tflite"
 
 
 class CudaSource(Alternative):

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from wizard.model.option import AnyOption
+from wizard.model.recipe import Recipe
 from wizard.model.workaround import Links, Workaround
 
 
@@ -29,6 +30,11 @@ class Expectation(NamedTuple):
     value: str = ""
 
 
+class BazelCall(NamedTuple):
+    words: tuple[str, ...]  # all that comes before `build`
+    variables: Mapping[str, str]
+
+
 class Plan(NamedTuple):
     output: str  # the folder
     rc_path: str
@@ -36,7 +42,9 @@ class Plan(NamedTuple):
     files: Mapping[str, str]  # from each path to its whole text
     links: Mapping[str, str]  # single links in the checkout; an empty target removes the link
     folders: Mapping[str, Links]  # folders of links
-    command: str  # builds
+    recipe: Recipe
+    bazel: BazelCall
+    command: str  # builds, in a shell
     command_configs: tuple[str, ...]  # those that Bazel gets on its command line
     repeated_configs: tuple[str, ...]  # those that people add to the command out of habit
     is_imported: bool  # the checkout's rc imports ours, so the command needs no --bazelrc

@@ -16,6 +16,7 @@ from wizard.model.findings import Finding
 from wizard.model.instruction_sets import InstructionSet
 from wizard.model.option import AnyOption
 from wizard.model.plan import RcLine
+from wizard.model.recipe import Recipe
 from wizard.model.traits import Trait
 from wizard.wording import with_version
 
@@ -111,7 +112,7 @@ class Target(NamedTuple):
     rc_name: str
     rc: Rc  # its own lines; imports of generated and users' files are still unexpanded
     traits: frozenset[Trait]
-    command: Callable[["Choices"], str]  # builds; it may hold {bazel}, {python} and {env}
+    recipe: Callable[["Choices"], Recipe]
     extras: Callable[["Choices"], Extras] = lambda choices: Extras()
     optional_rc_files: tuple[str, ...] = ()  # they are part of `rc`, and only we import them
     command_configs: tuple[str, ...] = ()  # those that its build script passes by itself

@@ -57,7 +57,7 @@ def _toolkit_options() -> tuple[AnyOption, ...]:
 # fmt: off
 ACCELERATOR: NeverNone[Accelerator] = NeverNone(kinds.one_of(Accelerator, offers_auto=True), Accelerator.CPU, Facts(
     "accelerator", "Accelerator", "Build", "What the build computes on.", "auto: follows the GPU that is seen",
-    Stock(("TF_NEED_CUDA", "TF_NEED_ROCM"), by_hand=True), survives_stock=False))
+    Stock(("TF_NEED_CUDA", "TF_NEED_ROCM"), by_hand=True), follows=lambda: (GOAL,), survives_stock=False))
 COMPILER: Located[Compiler] = Located(kinds.PROGRAM, COMPILERS, Facts(
     "compiler", "Compiler", "Build",
     "The host C++ compiler: a path, a name such as gcc or clang-16, or hermetic for the one that Bazel downloads.",
@@ -67,7 +67,8 @@ OPT_FLAGS = _list(kinds.COMPILER_FLAGS, Facts(
     "opt-flags", "Opt flags", "Build", "Compiler flags for all C and C++ code, with or without --config=opt.",
     "-Wno-sign-compare", _stock("CC_OPT_FLAGS")), default=("-Wno-sign-compare",))
 GOAL = NeverNone(kinds.one_of(Goal), Goal.WHEEL, Facts(
-    "goal", "Goal", "Build", "What to build: the Python wheel, or the C++ library.", "wheel",
+    "goal", "Goal", "Build",
+    "What to build: the Python wheel, the C++ library, or the TensorFlow Lite C library.", "wheel",
     needs=Trait.CC_LIBRARY), default=Goal.WHEEL)
 CXX11_ABI = Option(kinds.one_of(Abi), Facts(
     "cxx11-abi", "C++11 ABI", "Build", "The value of _GLIBCXX_USE_CXX11_ABI.",
@@ -193,6 +194,9 @@ JOBS = NeverNone(kinds.NUMBER, 1, Facts(
 OUTPUT_ROOT = Option(kinds.PATH, Facts(
     "output-root", "Output root", "Bazel", "Where Bazel builds: its --output_user_root.", "Bazel's own",
     rc=RcSetting(Carrier.STARTUP_FLAG, "output_user_root"), advanced=True))
+DOWNLOADS = Option(kinds.PATH, Facts(
+    "downloads", "Downloads", "Bazel", "The folder in which Bazel keeps the archives that it has downloaded.",
+    "one inside the output root", rc=RcSetting(Carrier.FLAG, "repository_cache"), advanced=True))
 CACHE = Option(kinds.FOLDER_OR_ADDRESS, Facts(
     "cache", "Cache", "Bazel", "A folder or an address through which builds and machines share results.", "none",
     advanced=True))

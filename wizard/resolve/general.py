@@ -35,6 +35,8 @@ def choose_accelerator(resolver: Resolver) -> None:
 
 def _follow_the_gpu(resolver: Resolver) -> tuple[Accelerator, str]:
     target, machine = resolver.target, resolver.machine
+    if resolver.asked(GOAL) is Goal.TFLITE:
+        return Accelerator.CPU, "TensorFlow Lite uses neither CUDA nor ROCm"
     nvidia = machine.scan(NVIDIA_GPUS) if target.has(Trait.CUDA) else None
     if nvidia and nvidia.found:
         return Accelerator.CUDA, f"{nvidia.found[0].name} is seen"

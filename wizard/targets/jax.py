@@ -11,6 +11,7 @@ from wizard.model.findings import warning
 from wizard.model.ids import Notice
 from wizard.model.instruction_sets import INSTRUCTION_SETS
 from wizard.model.plan import RcLine
+from wizard.model.recipe import Recipe
 from wizard.model.target import Extras, Fault, Oldest, Target
 from wizard.model.traits import Trait
 from wizard.options.table import ACCELERATOR, COMPILER, CUDA_VERSION
@@ -20,6 +21,7 @@ from wizard.targets.tree import Tree, version_in
 
 _OLDEST_RELEASE = Version("0.6")
 _ROCM_RC = "build/rocm/rocm.bazelrc"
+_WHEELS = "bazel-bin/jaxlib/tools/dist"
 _TOOLS = "//jaxlib/tools"
 _TRAITS = {
     Trait.PYTHON_DOWNLOAD,
@@ -55,7 +57,7 @@ def read(tree: Tree) -> Target:
         ".bazelrc.user",
         rc,
         frozenset(traits),
-        partial(_command, has_wheel_per_cuda="jax_cuda12_plugin_wheel" in wheels),
+        partial(_recipe, has_wheel_per_cuda="jax_cuda12_plugin_wheel" in wheels),
         _extras,
         optional_rc_files=(_ROCM_RC,) if tree.has(_ROCM_RC) else (),
         pythons=tree.pythons("build"),
@@ -67,19 +69,22 @@ def read(tree: Tree) -> Target:
     )
 
 
-def _command(choices: Choices, has_wheel_per_cuda: bool) -> str:
-    build = f"{{bazel}} build {_TOOLS}:jaxlib_wheel"
+def _recipe(choices: Choices, has_wheel_per_cuda: bool) -> Recipe:
+    """jax itself is plain Python, and is installed from the checkout."""
+    jaxlib = Recipe((f"{_TOOLS}:jaxlib_wheel",), (f"{_WHEELS}/jaxlib-*.whl",), module="jax", also_install=(".",))
     if choices[ACCELERATOR] is Accelerator.ROCM:
-        return f"{build} {_plugin('rocm')}"
+        return _with_plugin(jaxlib, "rocm")
     if choices[ACCELERATOR] is Accelerator.CUDA:
         cuda = choices[CUDA_VERSION]
-        backend = f"cuda{cuda.major}" if cuda and has_wheel_per_cuda else "cuda"
-        return f"{build} {_plugin(backend)} --config=cuda_libraries_from_stubs"
-    return build
+        both = _with_plugin(jaxlib, f"cuda{cuda.major}" if cuda and has_wheel_per_cuda else "cuda")
+        return both._replace(words=(*both.words, "--config=cuda_libraries_from_stubs"), extra="with-cuda")
+    return jaxlib
 
 
-def _plugin(backend: str) -> str:
-    return f"{_TOOLS}:jax_{backend}_plugin_wheel {_TOOLS}:jax_{backend}_pjrt_wheel"
+def _with_plugin(jaxlib: Recipe, backend: str) -> Recipe:
+    targets = (f"{_TOOLS}:jax_{backend}_plugin_wheel", f"{_TOOLS}:jax_{backend}_pjrt_wheel")
+    wheels = (f"{_WHEELS}/jax_{backend}*_pjrt-*.whl", f"{_WHEELS}/jax_{backend}*_plugin-*.whl")
+    return jaxlib._replace(words=jaxlib.words + targets, results=jaxlib.results + wheels)
 
 
 def _extras(choices: Choices) -> Extras:

@@ -100,7 +100,7 @@ def describe(version: Version | None, root: str, rc: Rc, traits: set[Trait], pyt
         ".tf_configure.bazelrc",
         rc,
         frozenset(traits | _implied(traits, rc, pythons)),
-        tensorflow_lines.command,
+        tensorflow_lines.recipe,
         tensorflow_lines.extras,
         pythons=pythons,
         tested=tensorflow_tables.tested(version),

@@ -4,11 +4,18 @@ from detectors.python import Series
 from wizard.model.alternatives import Accelerator, Goal
 from wizard.model.choices import Choices
 from wizard.model.plan import RcLine
+from wizard.model.recipe import Canary, Recipe
 from wizard.model.target import Extras, Target
 from wizard.model.traits import Trait
 from wizard.options.table import ACCELERATOR, GOAL, IGNITE, PYTHON_VERSION, XLA
 
 _PACKAGE = "tensorflow/tools/pip_package"
+_FIRST_WITH_CUDA_EXTRA = (2, 14)
+_UPB = Canary("C code with warnings as errors", ("@upb//:upb",))
+_XNNPACK = Canary("code for new instruction sets", ("@XNNPACK//:avx512vbmi_prod_microkernels",))
+_PYTHON_EXTENSION = Canary(
+    "a Python extension", ("//tensorflow/python/autograph/impl/testing:pybind_for_testing.so",), only_compile=False
+)
 _FIXED_LINES = {
     Trait.DEFAULT_OPTIMIZATIONS: "build:opt --define with_default_optimizations=true",
     Trait.API_V2: "build:v2 --define=tf_api_version=2",
@@ -17,18 +24,36 @@ _FIXED_LINES = {
 }
 
 
-def command(choices: Choices) -> str:
-    target = choices.target
+def recipe(choices: Choices) -> Recipe:
+    target, suffix = choices.target, "dylib" if choices.host.is_macos else "so"
+    if choices[GOAL] is Goal.TFLITE:
+        library = f"bazel-bin/tensorflow/lite/c/libtensorflowlite_c.{suffix}"
+        headers = "tensorflow/lite/c/c_api.h"
+        return Recipe(("//tensorflow/lite/c:tensorflowlite_c",), (library, headers), canaries=(_XNNPACK,))
     if choices[GOAL] is Goal.CC_LIBRARY:
-        return "{bazel} build //tensorflow:libtensorflow_cc.so"
+        results = ("bazel-bin/tensorflow/libtensorflow_cc.so", "bazel-bin/tensorflow/include")
+        words = ("//tensorflow:libtensorflow_cc.so", "//tensorflow:install_headers")
+        return Recipe(words, results, canaries=(_UPB, _XNNPACK))
+
+    wants_cuda = choices[ACCELERATOR] is Accelerator.CUDA
+    has_extra = target.version is not None and target.version.release >= _FIRST_WITH_CUDA_EXTRA
+    wheel = Recipe((), module="tensorflow", extra="and-cuda" if wants_cuda and has_extra else "")
     if not target.has(Trait.WHEEL_TARGET):
-        return f"{{bazel}} build //{_PACKAGE}:build_pip_package && bazel-bin/{_PACKAGE}/build_pip_package dist"
-    wheel = f"{{bazel}} build //{_PACKAGE}:wheel --repo_env=WHEEL_NAME=tensorflow"
-    if choices[ACCELERATOR] is not Accelerator.CUDA:
-        return f"{wheel}_{choices[ACCELERATOR]}"
-    if target.rc.defines("cuda_wheel"):
-        return f"{wheel} --config=cuda_wheel"
-    return wheel
+        return wheel._replace(
+            words=(f"//{_PACKAGE}:build_pip_package",),
+            packaging=(f"bazel-bin/{_PACKAGE}/build_pip_package", "dist"),
+            results=("dist/*.whl",),
+            canaries=(_UPB, _XNNPACK, _PYTHON_EXTENSION),
+        )
+    name = "tensorflow" if wants_cuda else f"tensorflow_{choices[ACCELERATOR]}"
+    flags = [f"--repo_env=WHEEL_NAME={name}"]
+    if wants_cuda and target.rc.defines("cuda_wheel"):
+        flags.append("--config=cuda_wheel")
+    return wheel._replace(
+        words=(f"//{_PACKAGE}:wheel", *flags),
+        results=(f"bazel-bin/{_PACKAGE}/wheel_house/*.whl",),
+        canaries=(_UPB, _XNNPACK),  # here every Python extension links the whole of TensorFlow
+    )
 
 
 def extras(choices: Choices) -> Extras:

@@ -7,6 +7,7 @@ from detectors.wheels import TORCH
 from wizard.model.findings import error
 from wizard.model.ids import Error
 from wizard.model.option import AnyOption
+from wizard.model.recipe import Recipe
 from wizard.model.target import Patch, RequiredFile, Target
 from wizard.model.traits import Trait
 from wizard.options.table import ACCELERATOR, CXX11_ABI, JOBS
@@ -51,7 +52,7 @@ def read(tree: Tree) -> Target:
         ".bazelrc.user",
         tree.rc(".bazelrc"),
         _TRAITS,
-        lambda choices: "{env} && {python} setup.py bdist_wheel",
+        lambda choices: Recipe((), ("dist/*.whl",), script=("setup.py", "bdist_wheel"), module="torch_xla"),
         pythons=tree.pythons(),
         bazel=tree.bazel(),
         command_configs=("cuda",),

@@ -7,6 +7,7 @@ from wizard.model.alternatives import Accelerator
 from wizard.model.choices import Choices
 from wizard.model.instruction_sets import INSTRUCTION_SETS
 from wizard.model.plan import RcLine
+from wizard.model.recipe import Recipe
 from wizard.model.target import Extras, Target
 from wizard.model.traits import Trait
 from wizard.options.table import ACCELERATOR
@@ -48,7 +49,7 @@ def read(tree: Tree) -> Target:
         "xla_configure.bazelrc",
         rc,
         frozenset(traits),
-        lambda choices: "{bazel} build --spawn_strategy=sandboxed //xla/...",
+        lambda choices: Recipe(("--spawn_strategy=sandboxed", "//xla/..."), ("bazel-bin/xla",)),
         partial(_extras, intel_tag=intel_tag),
         pythons=tree.pythons(),
         bazel=tree.bazel(),

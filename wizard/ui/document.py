@@ -27,7 +27,7 @@ from wizard.model.findings import Finding, Severity
 from wizard.model.workaround import Workaround
 from wizard.output.write import Written
 from wizard.pipeline import Report, Session
-from wizard.ui import answers, text
+from wizard.ui import answers, next_steps, text
 
 _FORMAT = 1
 _LISTED = (
@@ -64,6 +64,7 @@ def render(session: Session, report: Report, written: Written | None) -> str:
         ],
         "backup": written.backup if written else "",
         "build_command": report.plan.command,
+        "next_steps": [step._asdict() for step in next_steps.after_writing(session, report)],
     }
     return as_json(document)
 

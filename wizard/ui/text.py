@@ -12,7 +12,7 @@ from wizard.model.option import Origin
 from wizard.options.table import ACCELERATOR
 from wizard.output.write import Written
 from wizard.pipeline import Report, Session, Start
-from wizard.ui import rows
+from wizard.ui import next_steps, rows
 from wizard.ui.style import SEVERITY_LOOKS, Look, Style, printable
 from wizard.wording import counted
 
@@ -120,9 +120,7 @@ def outcome(session: Session, report: Report, written: Written | None, dry_run: 
         lines.append("Nothing was written: this is a dry run.")
     if session.setup.interactive:
         lines += ["", "The same again, with no questions:", f"  {printable(headless_command(session, report))}"]
-    root = session.target.root
-    where = "" if root == session.setup.context.folder else f" in {root or 'the checkout'}"
-    return "\n".join([*lines, "", f"Build{printable(where)} with:", f"  {style(Look.STRONG, report.plan.command)}"])
+    return "\n".join([*lines, "", *next_steps.as_lines(next_steps.after_writing(session, report), style)])
 
 
 def short_path(session: Session, path: str) -> str:
