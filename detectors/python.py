@@ -65,6 +65,7 @@ def find(host: Host) -> Scan[Python]:
         installed += places.at(FoundVia.PYENV, below(root, "versions/*"))
     for root in uv:
         installed += places.at(FoundVia.UV, below(root, "*python-*"))
+    installed += places.modules(host, "[Pp]ython*")
 
     candidates = _interpreters(active) + _on_path(host) + _interpreters(installed + conda)
     searched = [*(place.path for place in active), *host.search_path, *pyenv, *uv]

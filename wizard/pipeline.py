@@ -19,19 +19,19 @@ from wizard.inputs import by_hand, env_file, saved
 from wizard.inputs.layers import Layer, merge
 from wizard.inputs.saved import Saved
 from wizard.inputs.variables import Setting
-from wizard.model.choices import Choices
+from wizard.model.choices import Choices, FailedToolchain
 from wizard.model.file_names import ENV_FILE, rc_path_in
 from wizard.model.findings import Finding, Severity, note
 from wizard.model.ids import Notice
 from wizard.model.machine import Machine
-from wizard.model.option import Origin, PathContext
+from wizard.model.option import NO_VALUE, Origin, PathContext
 from wizard.model.plan import Plan
 from wizard.model.target import Target
 from wizard.model.workaround import Workaround
 from wizard.output import files, history, own_lines, write
 from wizard.output.own_lines import Arrangement
 from wizard.resolve import flag_workarounds, machine_changes, search, workarounds
-from wizard.resolve.search import Attempt
+from wizard.resolve.search import TOOLCHAIN, Attempt
 from wizard.resolve.surroundings import look_around
 from wizard.targets import locate
 
@@ -65,6 +65,16 @@ class Setup(NamedTuple):
     quick: bool = False
     force: bool = False
     interactive: bool = False
+
+
+class Lessons(NamedTuple):
+    """What Bazel itself has shown, and no check or trial knows."""
+
+    avoid: tuple[FailedToolchain, ...] = ()
+    workarounds: tuple[Workaround, ...] = ()
+
+
+_NO_LESSONS = Lessons()
 
 
 class Report(NamedTuple):
@@ -126,9 +136,11 @@ class Session:
             findings.append(finding)
         return request._replace(findings=findings)
 
-    def evaluate(self, edits: Sequence[Layer] = (), with_trials: bool = True) -> Report:
+    def evaluate(self, edits: Sequence[Layer] = (), with_trials: bool = True, lessons: Lessons = _NO_LESSONS) -> Report:
         request = machine_changes.without_outdated(self.request(edits), self.machine)
-        now = search.attempt(self.target, self.machine, request)
+        if lessons.avoid:
+            request = request.without(option for option in TOOLCHAIN if not request.values.get(option, NO_VALUE).chosen)
+        now = search.attempt(self.target, self.machine, request, lessons.avoid)
         now = search.without_stale_values(now, lenient=self._forgives_variables)
 
         outcomes: list[Outcome] = []
@@ -141,7 +153,10 @@ class Session:
             tried = next_best.first_that_passes(now, run_trials)
             now, outcomes = tried
             from_trials = next_best.findings(tried, run_trials)
-            learned = runner.workarounds_in(outcomes)
+            # A flag that `verify --fix` has added is one that no trial finds again.
+            flags_only = [one for one in self._saved_workarounds(now.choices) if one.copts or one.linkopts]
+            learned = [*runner.workarounds_in(outcomes), *flags_only]
+        learned += [workaround for workaround in lessons.workarounds if now.choices.allows(workaround.id)]
 
         choices = now.choices
         plan, arrangement = self._plan(now.request, choices, learned)

@@ -7,10 +7,14 @@ from typing import NamedTuple, TypeVar
 
 from wizard.cli.usage import (
     DRY_RUN,
+    FIX,
     FORCE,
     FRESH,
     HEADLESS,
+    INSTALLED,
     JSON,
+    NO_VERIFY,
+    OFFLINE,
     OUTPUT,
     PLAIN,
     PRESET,
@@ -24,6 +28,7 @@ from wizard.cli.usage import (
     PresetAction,
     RunFlag,
     Usage,
+    all_flags,
 )
 from wizard.errors import Refusal
 from wizard.inputs.layers import Layer
@@ -50,6 +55,12 @@ class Arguments(NamedTuple):
     json: bool = False
     quick: bool = False
     force: bool = False
+    fix: bool = False
+    installed: bool = False
+    offline: bool = False
+    no_verify: bool = False
+    targets: Sequence[str] = ()
+    bazel_flags: Sequence[str] = ()
 
 
 def read(argv: Sequence[str]) -> Arguments:
@@ -71,6 +82,11 @@ def read(argv: Sequence[str]) -> Arguments:
     usage = PRESET_USAGES[action] if action else USAGES[command]
     given = _values_by_flag(flags, usage, name)
     typed = {option: _text(option, given[f"--{option.name}"]) for option in OPTIONS if f"--{option.name}" in given}
+    targets: list[str] = []
+    bazel_flags: list[str] = []
+    if usage.operand and usage.operand.is_list:
+        bazel_flags = words[words.index("--") + 1 :] if "--" in words else []
+        targets, positionals = positionals[: len(positionals) - len(bazel_flags)], []
 
     def last(flag: RunFlag) -> str:
         return given.get(flag.name, [""])[-1]
@@ -91,6 +107,12 @@ def read(argv: Sequence[str]) -> Arguments:
         json=JSON.name in given,
         quick=QUICK.name in given,
         force=FORCE.name in given,
+        fix=FIX.name in given,
+        installed=INSTALLED.name in given,
+        offline=OFFLINE.name in given,
+        no_verify=NO_VERIFY.name in given,
+        targets=targets,
+        bazel_flags=bazel_flags,
     )
 
 
@@ -170,7 +192,7 @@ def _operand(usage: Usage, positionals: Sequence[str], name: str) -> str:
 
 
 def _refuse_misspelt(flags: Sequence[str]) -> None:
-    known = ["-h", "--help", "--version", *(one.name for one in USAGES[Command.CONFIGURE].flags)]
+    known = ["-h", "--help", "--version", *(one.name for one in all_flags())]
     known += [f"--{option.name}" for option in OPTIONS]
     known += [f"--no-{option.name}" for option in OPTIONS if option.is_switch]
     for word in flags:

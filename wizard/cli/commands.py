@@ -8,6 +8,7 @@ from wizard.cli.arguments import Arguments
 from wizard.cli.start import make_setup
 from wizard.cli.usage import Command
 from wizard.errors import ChangedMeanwhile, Refusal
+from wizard.model.file_names import rc_path_in
 from wizard.model.machine import Machine
 from wizard.model.option import PathContext
 from wizard.output import write
@@ -27,6 +28,8 @@ def dispatch(arguments: Arguments, machine: Machine) -> int:
         return _configure(arguments, machine, context, style)
     if arguments.command is Command.DOCTOR:
         return _doctor(arguments, machine, context, style)
+    if arguments.command in (Command.VERIFY, Command.BUILD):
+        return _run_bazel(arguments, machine, context, style)
 
     from wizard.cli import tools
 
@@ -52,10 +55,29 @@ def _doctor(arguments: Arguments, machine: Machine, context: PathContext, style:
     return 1 if report.errors else 0
 
 
+def _run_bazel(arguments: Arguments, machine: Machine, context: PathContext, style: Style) -> int:
+    """Options that are given are applied first, as `apply` would."""
+    from wizard.cli.building import Run
+
+    if arguments.fix and arguments.installed:
+        raise Refusal("--fix changes the configuration, so it does not go with --installed.")
+    setup = make_setup(arguments, context, Start.APPLIED)
+    if not os.path.exists(rc_path_in(setup.output, setup.target)):
+        raise Refusal(f"{setup.output} is not configured yet. Run configure-wizard there first.")
+    session = Session(setup, machine)
+    if (arguments.typed or arguments.preset) and not arguments.installed:
+        session, report, written = _write(session, session.evaluate())
+        if not written:
+            return _finish(session, report, arguments, style)
+        session = Session(setup._replace(layers=()), machine)
+    return Run(session, arguments).carry_out()
+
+
 def _configure(arguments: Arguments, machine: Machine, context: PathContext, style: Style) -> int:
     asks = _asks_questions(arguments)
     setup = make_setup(arguments, context, _start(arguments, asks))._replace(interactive=asks)
     session = Session(setup, machine)
+    sequel = None
     if not asks:
         report = session.evaluate()
         if arguments.command is Command.CONFIGURE and not arguments.headless:
@@ -67,8 +89,13 @@ def _configure(arguments: Arguments, machine: Machine, context: PathContext, sty
     else:
         from wizard.ui.screen import show
 
-        session, report = show(session)
-    return _finish(session, report, arguments, style)
+        session, report, sequel = show(session)
+    status = _finish(session, report, arguments, style)
+    if status or not sequel:
+        return status
+    print()
+    following = Arguments(Command(sequel.value), None, "", {}, arguments.workspace, output=arguments.output)
+    return _run_bazel(following, machine, context, style)
 
 
 def _asks_questions(arguments: Arguments) -> bool:

@@ -14,10 +14,10 @@ from wizard.options.table import OPTIONS
 _EXAMPLES = """examples:
   configure-wizard --headless --preset cuda12 --cuda-capabilities 8.6
   configure-wizard apply --jobs 8
-  bazel build ... 2>&1 | tee build.log; configure-wizard explain build.log
+  configure-wizard build
 
 Each command has its own --help.
-exit status: 0 done, 1 the choices have errors, 2 a wrong call or an unusable file, 130 cancelled"""
+exit status: 0 done, 1 errors or a failed build, 2 a wrong call or an unusable file, 130 cancelled"""
 
 
 class Parser(argparse.ArgumentParser):
@@ -52,8 +52,9 @@ def _add_arguments(parser: argparse.ArgumentParser, usage: Usage, options: Itera
     if usage == USAGES[Command.CONFIGURE]:
         parser.add_argument("--version", action="version", version=f"{PROGRAM_NAME} {__version__}")
     if operand := usage.operand:
+        count = "?" if operand.is_optional else None
         parser.add_argument(
-            "operand", metavar=operand.metavar, help=operand.help, nargs="?" if operand.is_optional else None
+            "operand", metavar=operand.metavar, help=operand.help, nargs="*" if operand.is_list else count
         )
     for flag in usage.flags:
         if flag is PRESET:

@@ -11,6 +11,8 @@ PROGRAM_NAME = "configure-wizard"
 class Command(Enum):
     CONFIGURE = ""
     APPLY = "apply"
+    VERIFY = "verify"
+    BUILD = "build"
     UNDO = "undo"
     DOCTOR = "doctor"
     EXPLAIN = "explain"
@@ -45,6 +47,10 @@ DRY_RUN = RunFlag("--dry-run", "Show what would change, change nothing, and exit
 JSON = RunFlag("--json", "Print one JSON document.")
 QUICK = RunFlag("--quick", "Skip the trial compiles.")
 FORCE = RunFlag("--force", "Write in spite of errors, and exit with 0.")
+FIX = RunFlag("--fix", "After a failure, change what you did not choose, and try again.")
+INSTALLED = RunFlag("--installed", "Check the installed framework: import it, and compute on each device.")
+OFFLINE = RunFlag("--offline", "Download nothing. Run `verify` first, where there is a network.")
+NO_VERIFY = RunFlag("--no-verify", "Start the build at once.")
 
 _STARTING_POINT = (WORKSPACE, TARGET, OUTPUT, PRESET, HEADLESS, FRESH)
 
@@ -53,6 +59,7 @@ class Operand(NamedTuple):
     metavar: str
     help: str
     is_optional: bool = False
+    is_list: bool = False  # any number of them, and Bazel's own flags after --
 
 
 class Usage(NamedTuple):
@@ -73,6 +80,17 @@ USAGES = {
         "Write the saved choices again, or take over an env file or a bazelrc.",
         Operand("FILE", "An env file or a bazelrc. Default: the files in the checkout.", is_optional=True),
         (*_STARTING_POINT, DRY_RUN, JSON, QUICK, FORCE),
+        takes_options=True,
+    ),
+    Command.VERIFY: Usage(
+        "Have Bazel download and plan the whole build, and build a few small parts of it. It uses the network.",
+        flags=(WORKSPACE, OUTPUT, PRESET, FIX, INSTALLED, JSON),
+        takes_options=True,
+    ),
+    Command.BUILD: Usage(
+        "Verify if need be, build, and say how to install the result. It runs Bazel, which uses the network.",
+        Operand("TARGET", "Bazel targets to build in place of the goal. Flags after -- go to Bazel.", True, True),
+        (WORKSPACE, OUTPUT, PRESET, OFFLINE, NO_VERIFY, JSON),
         takes_options=True,
     ),
     Command.UNDO: Usage(
@@ -109,3 +127,7 @@ PRESET_USAGES = {
 
 def synopsis(option: AnyOption) -> str:
     return f"--[no-]{option.name}" if option.is_switch else f"--{option.name} {option.form.metavar}"
+
+
+def all_flags() -> list[RunFlag]:
+    return list(dict.fromkeys(flag for usage in USAGES.values() for flag in usage.flags))

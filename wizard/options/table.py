@@ -66,7 +66,7 @@ COMPILER: Located[Compiler] = Located(kinds.PROGRAM, COMPILERS, Facts(
 OPT_FLAGS = _list(kinds.COMPILER_FLAGS, Facts(
     "opt-flags", "Opt flags", "Build", "Compiler flags for all C and C++ code, with or without --config=opt.",
     "-Wno-sign-compare", _stock("CC_OPT_FLAGS")), default=("-Wno-sign-compare",))
-GOAL = NeverNone(kinds.one_of(Goal), Goal.WHEEL, Facts(
+GOAL: NeverNone[Goal] = NeverNone(kinds.one_of(Goal), Goal.WHEEL, Facts(
     "goal", "Goal", "Build",
     "What to build: the Python wheel, the C++ library, or the TensorFlow Lite C library.", "wheel",
     needs=Trait.CC_LIBRARY), default=Goal.WHEEL)

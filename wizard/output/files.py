@@ -92,6 +92,22 @@ def locked(folder: str) -> Iterator[None]:
         os.close(descriptor)
 
 
+@contextlib.contextmanager
+def claimed(path: str) -> Iterator[None]:
+    """For work that takes too long to wait for."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o666)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Refusal("Another `verify` or `build` is running in this checkout. Wait for it, or stop it.") from None
+        except OSError:  # the file system has no locks, and Bazel's own will have to do
+            pass
+        yield
+    finally:
+        os.close(descriptor)
+
+
 def give_to_owner(output: str, paths: Iterable[str]) -> None:
     """After a run under sudo or in Docker, the folder's owner must still be able to change what was written."""
     owner = os.stat(output)

@@ -64,7 +64,7 @@ def with_library_folders(folders: Sequence[str]) -> Workaround:
     )
 
 
-_IN_ORDER = (
+KNOWN = (
     OFFSETOF_GNU,
     OFFSETOF_C23,
     VARIADIC,
@@ -75,7 +75,7 @@ _IN_ORDER = (
 
 
 def from_saved_names(saved_names: Sequence[str]) -> list[Workaround]:
-    found = [workaround for workaround in _IN_ORDER if workaround.saved_as in saved_names]
+    found = [workaround for workaround in KNOWN if workaround.saved_as in saved_names]
     for name in saved_names:
         if name.startswith(_LIBRARY_PATH):
             found.append(with_library_folders(name.removeprefix(_LIBRARY_PATH).split(":")))
@@ -91,8 +91,8 @@ def for_compiler(choices: Choices, learned: Iterable[Workaround]) -> list[Workar
         found.discard(UNUSED_CUDA_PATH)
     if not lld:
         found.discard(UNDEFINED_VERSION)  # GNU ld before 2.40 rejects that flag
-    with_folders = sorted(found.difference(_IN_ORDER), key=lambda workaround: workaround.saved_as)
-    return [workaround for workaround in _IN_ORDER if workaround in found] + with_folders
+    with_folders = sorted(found.difference(KNOWN), key=lambda workaround: workaround.saved_as)
+    return [workaround for workaround in KNOWN if workaround in found] + with_folders
 
 
 def gets_cuda_path(choices: Choices) -> bool:

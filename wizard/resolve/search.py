@@ -11,7 +11,10 @@ from wizard.model.ids import Error, Notice
 from wizard.model.machine import Machine
 from wizard.model.option import NO_VALUE, AnyOption, Origin, Value
 from wizard.model.target import Target
+from wizard.options.table import COMPILER, CUDA_COMPILER, CUDA_PATH
 from wizard.resolve import resolve
+
+TOOLCHAIN: tuple[AnyOption, ...] = (COMPILER, CUDA_COMPILER, CUDA_PATH)
 
 
 class Attempt(NamedTuple):

@@ -8,11 +8,10 @@ from wizard.model.findings import Finding, remark
 from wizard.model.ids import Id, Notice
 from wizard.model.option import AnyOption
 from wizard.options.table import COMPILER, CUDA_COMPILER, CUDA_PATH
-from wizard.resolve.search import Attempt, attempt
+from wizard.resolve.search import TOOLCHAIN, Attempt, attempt
 from wizard.trials import verdict
 from wizard.trials.trial import Outcome
 
-_TOOLCHAIN: tuple[AnyOption, ...] = (COMPILER, CUDA_COMPILER, CUDA_PATH)
 _MOST_TOOLCHAINS = 8  # each costs a round of trials
 
 TrialRunner = Callable[[Choices], list[Outcome]]
@@ -43,14 +42,14 @@ def findings(tried: Tried, run_trials: TrialRunner) -> list[Finding]:
     if not other:
         return found
     theirs = other.attempt.choices
-    change = {one: theirs.value(one) for one in _TOOLCHAIN if theirs.text(one) != choices.text(one)}
+    change = {one: theirs.value(one) for one in TOOLCHAIN if theirs.text(one) != choices.text(one)}
     return [one._replace(change=change) if COMPILER in one.options else one for one in found]
 
 
 def _find_other(first: Tried, run_trials: TrialRunner, keep: Collection[AnyOption]) -> Tried | None:
     """The best other toolchain that passes, with no new error. None also if the first has not failed."""
     choices = first.attempt.choices
-    request = first.attempt.request.without(option for option in _TOOLCHAIN if option not in keep)
+    request = first.attempt.request.without(option for option in TOOLCHAIN if option not in keep)
     failed: list[FailedToolchain] = []
     notes: list[Finding] = []
     current = first

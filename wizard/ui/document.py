@@ -57,7 +57,7 @@ def render(session: Session, report: Report, written: Written | None) -> str:
         "options": {
             option.name: {"value": value.text, "origin": value.origin.value} for option, value in choices.values.items()
         },
-        "findings": [*map(_finding, report.findings), *map(_workaround, report.workarounds)],
+        "findings": [*map(of_finding, report.findings), *map(_workaround, report.workarounds)],
         "files": [
             {"path": path, "content": content, "written": path in changed}
             for path, content in report.plan.files.items()
@@ -107,7 +107,7 @@ def _candidates(choices: Choices, detector: PathDetector[Candidate]) -> list[dic
     ]
 
 
-def _finding(finding: Finding) -> dict[str, str]:
+def of_finding(finding: Finding) -> dict[str, str]:
     return {
         "id": str(finding.id),
         "severity": str(finding.severity),

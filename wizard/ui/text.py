@@ -3,11 +3,12 @@
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from detectors.host import is_under
 from wizard.inputs.layers import Values
 from wizard.model.choices import Choices
+from wizard.model.findings import Finding
 from wizard.model.option import Origin
 from wizard.options.table import ACCELERATOR
 from wizard.output.write import Written
@@ -55,7 +56,17 @@ def summary(report: Report, style: Style) -> Iterator[str]:
 
 def remarks(report: Report, style: Style) -> Iterator[str]:
     """The findings, and then what the wizard has done about other things."""
-    for finding in report.findings:
+    yield from finding_lines(report.findings, style)
+    for workaround in report.workarounds:
+        id = f"[{workaround.id}]"
+        message = style.flow(workaround.message, len(f"Fixed for you: {id} "))
+        yield f"{style(Look.GOOD, 'Fixed for you:')} {style(Look.FAINT, id)} {message}"
+        if workaround.other_way:
+            yield f"    {workaround.other_way}"
+
+
+def finding_lines(findings: Iterable[Finding], style: Style) -> Iterator[str]:
+    for finding in findings:
         severity, id = str(finding.severity), f"[{finding.id}]"
         message = style.flow(finding.message, len(f"{severity} {id} "))
         yield f"{style(SEVERITY_LOOKS[finding.severity], severity)} {style(Look.FAINT, id)} {message}"
@@ -63,12 +74,6 @@ def remarks(report: Report, style: Style) -> Iterator[str]:
             yield f"    Fix: {printable(finding.fix)}"
         if finding.change:
             yield f"    Use: {style(Look.STRONG, as_flags(finding.change))}"
-    for workaround in report.workarounds:
-        id = f"[{workaround.id}]"
-        message = style.flow(workaround.message, len(f"Fixed for you: {id} "))
-        yield f"{style(Look.GOOD, 'Fixed for you:')} {style(Look.FAINT, id)} {message}"
-        if workaround.other_way:
-            yield f"    {workaround.other_way}"
 
 
 def headless_command(session: Session, report: Report) -> str:

@@ -3,9 +3,10 @@
 from wizard.pipeline import Report, Session
 from wizard.ui import text
 from wizard.ui.screen.app import Wizard
+from wizard.ui.screen.review import Sequel
 
 
-def show(session: Session) -> tuple[Session, Report]:
+def show(session: Session) -> tuple[Session, Report, Sequel | None]:
     """What the user has agreed to write. Raises KeyboardInterrupt if they leave."""
     app = Wizard(session)
     result = app.run()
@@ -15,4 +16,4 @@ def show(session: Session) -> tuple[Session, Report]:
         raise SystemExit(2)
     if not result:
         raise KeyboardInterrupt
-    return result
+    return *result, app.main.sequel

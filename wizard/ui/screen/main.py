@@ -27,7 +27,7 @@ from wizard.ui.screen.choices import FOLD, ChoiceList
 from wizard.ui.screen.dialogs import ConfirmQuit, Help, Picker, Prompt
 from wizard.ui.screen.editor import Editor
 from wizard.ui.screen.panel import Candidates, PanelView
-from wizard.ui.screen.review import Review
+from wizard.ui.screen.review import Review, Sequel
 from wizard.ui.screen.title import title
 
 _KEYS = (
@@ -54,6 +54,7 @@ class Main(Screen[None]):
         super().__init__()
         self.session = session
         self.edits: list[Layer] = []
+        self.sequel: Sequel | None = None
         self.report: Report | None = None
         self.doing = "detecting"
         self.panels = [PanelView(number) for number in range(1, 6)]
@@ -281,10 +282,12 @@ class Main(Screen[None]):
         self.app.push_screen(Prompt("Save a preset", text), save)
 
     def action_write(self) -> None:
+        def go_on(sequel: Sequel | None) -> None:
+            self.sequel = sequel
+
         def review() -> None:
-            self.app.push_screen(
-                Review(self.session, list(self.edits)), lambda result: self.app.exit(result) if result else None
-            )
+            dialog = Review(self.session, list(self.edits), go_on)
+            self.app.push_screen(dialog, lambda result: self.app.exit(result) if result else None)
 
         # A fix that was asked for before this has to be in what is written.
         if self._waiting:

@@ -1,7 +1,8 @@
 """The files as a diff against what is on disk, before they are written."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import Enum
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -23,18 +24,34 @@ from wizard.ui.screen.dialogs import Dialog
 _STYLES = {"+": "$text-success", "-": "$text-error", "@": paint.FAINT}
 
 
-class Review(Dialog[tuple[Session, Report]]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "write"), Binding("q", "close")]
+class Sequel(Enum):
+    """The command to run after writing."""
 
-    def __init__(self, session: Session, edits: Sequence[Layer]) -> None:
+    VERIFY = "verify"
+    BUILD = "build"
+
+
+class Review(Dialog[tuple[Session, Report]]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "write"),
+        Binding("v", "write('verify')"),
+        Binding("b", "write('build')"),
+        Binding("q", "close"),
+    ]
+
+    def __init__(self, session: Session, edits: Sequence[Layer], go_on: Callable[[Sequel | None], None]) -> None:
         super().__init__("Write")
+        self.go_on = go_on
         self.session, self.edits = session, edits
         self.text = Static("Waiting for detection and the trial compiles…")
         self.result: tuple[Session, Report] | None = None
         self.confirmed = False
 
     def keys(self) -> list[tuple[str, str, str]]:
-        return [("enter", "write and exit", "screen.write"), ("↑↓", "scroll", ""), ("esc", "back", "screen.close")]
+        writing = [("enter", "write and exit", "screen.write")]
+        if self.session.target.root:
+            writing += [("v", "and verify", "screen.write('verify')"), ("b", "and build", "screen.write('build')")]
+        return [*writing, ("↑↓", "scroll", ""), ("esc", "back", "screen.close")]
 
     def body(self) -> Iterable[Widget]:
         yield VerticalScroll(self.text)
@@ -65,11 +82,14 @@ class Review(Dialog[tuple[Session, Report]]):
         self.result, content = prepared
         self.text.update(content)
         if not self.result:
-            self.query_one(paint.KeyBar).show(self.keys()[1:])
+            self.query_one(paint.KeyBar).show(self.keys()[-2:])
         elif self.confirmed and self.is_current:
             self.finish(self.result)
 
-    def action_write(self) -> None:
+    def action_write(self, sequel: str = "") -> None:
+        if sequel and not self.session.target.root:
+            return
+        self.go_on(Sequel(sequel) if sequel else None)
         self.confirmed = True
         if self.result:
             self.finish(self.result)
