@@ -27,6 +27,7 @@ _STAND_INS = {
     "empty/python/repositories.bzl": "def py_repositories(): pass\n",
     ".bazelignore": "empty\n",
 }
+_WORKSPACE_IN_8 = ["--noenable_bzlmod", "--enable_workspace", "--incompatible_autoload_externally="]
 _RECORDER = """
 def _record(context):
     context.file("BUILD", "exports_files(['seen.json'])")
@@ -51,6 +52,7 @@ class Bazel:
     def __init__(self, major, project, root):
         self.major, self.project, self.root = major, project, root
         self.prefix = TOOLCHAINS / f"bazel-{major}"
+        self.flags = {6: [], 7: ["--noenable_bzlmod"]}.get(major, _WORKSPACE_IN_8)
 
     def workspace(self, files=None, names=()):
         repositories = "".join(f'local_repository(name = "{name}", path = "empty")\n' for name in _RULES)
@@ -62,9 +64,8 @@ class Bazel:
         checkouts.make(self.project.root, _STAND_INS | own | (files or {}))
 
     def run(self, command, *words, env=None):
-        flags = ["--noenable_bzlmod"] * (self.major > 6)
         startup = ["--batch", f"--output_base={self.root}"] if self.root else ["--batch"]
-        line = [self.prefix / "bin/bazel", *startup, command, *flags, *words]
+        line = [self.prefix / "bin/bazel", *startup, command, *self.flags, *words]
         return subprocess.run(
             ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "-", *line],
             cwd=self.project.root,

@@ -18,6 +18,13 @@ create() {
 
 create bazel-6 bazel=6.6.0
 create bazel-7 bazel=7.7.1
+# conda-forge's Bazel 8 depends on two Java tools that it has not published, and that C++ builds do not use.
+if [ ! -e "$folder/bazel-8/.complete" ]; then
+  conda=(-q -y --override-channels -c conda-forge -p "$folder/bazel-8")
+  micromamba create "${conda[@]}" 'libprotobuf=6.33.5' 'libabseil=20260107' 'libgrpc=1.78' 'openjdk=21'
+  micromamba install "${conda[@]}" --no-deps bazel=8.7.0
+  touch "$folder/bazel-8/.complete"
+fi
 create openmpi openmpi
 create cuda-12.2 cuda-version=12.2 cuda-nvcc cuda-cudart-dev cuda-cupti-dev cuda-nvml-dev libcublas-dev \
   libcusolver-dev libcurand-dev libcufft-dev libcusparse-dev cudnn=8 nccl

@@ -2,14 +2,17 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from wizard.bazelrc.syntax import parse
 from wizard.build.running import Ran, Runner, Watcher
 from wizard.diagnose.explain import Cause, diagnose
 from wizard.diagnose.failure import Failure, first_failure
 from wizard.errors import Refusal
 from wizard.model.file_names import STATE_FOLDER
+from wizard.options.table import BAZEL_FLAGS, OPT_FLAGS
 from wizard.output import files, write
 from wizard.pipeline import Report, Session
 
@@ -31,6 +34,7 @@ class Problem(NamedTuple):
     step: str
     failure: Failure
     causes: Sequence[Cause]
+    users_flag: str = ""  # one of the user's own that the tool's words name
 
 
 class Bazel:
@@ -64,7 +68,25 @@ class Bazel:
             failure = first_failure(log)
             log.seek(ran.log_start)
             causes = diagnose(log).causes
+        if named := self._users_flag_in(failure.own_words):
+            return Problem(step, failure, (), named)
         return Problem(step, failure._replace(own_words=failure.own_words or f"It exited with {ran.status}."), causes)
+
+    def _users_flag_in(self, own_words: str) -> str:
+        """By the last name in it: `nonsense` for -march=nonsense, and `libmine` or `-lmine` for -lmine."""
+        choices = self.report.choices
+        given = [*self.request.flags, *choices[BAZEL_FLAGS]]
+        if OPT_FLAGS in choices.chosen:
+            given += choices[OPT_FLAGS]
+        own_lines = self.session.existing.rc.outside
+        given += [word for line in parse("\n".join(own_lines.before + own_lines.after)) for word in line.words]
+        said = set(re.findall(r"[\w+-]+", own_words))
+        for word in given:
+            name = re.split("[=,]", word)[-1]
+            is_telling = word.startswith("-") and len(name) > 3 and not name.isdigit()
+            if is_telling and not said.isdisjoint((name, re.sub("^-l", "lib", name))):
+                return word
+        return ""
 
 
 @contextlib.contextmanager

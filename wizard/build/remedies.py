@@ -46,6 +46,8 @@ class Search:
             if workaround.id in causes and workaround not in known.workarounds and not workaround.defines:
                 yield known._replace(workarounds=(*known.workarounds, workaround))
         by_tools = [one for one in problems if one.failure.phase in (Phase.COMPILE, Phase.LINK, Phase.TOOL)]
+        if any(problem.users_flag for problem in problems):
+            return
         if by_tools and choices.compiler:
             culprit = FailedToolchain(choices.compiler.path)
             if all(problem.step == KERNEL.what for problem in by_tools):

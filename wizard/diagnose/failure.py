@@ -25,7 +25,9 @@ class Failure(NamedTuple):
 
 
 _ACTION = re.compile(r": (?:(?P<compile>Compiling|C\+\+ compilation)|(?P<link>Linking)|[A-Z]\w+ )[^\n]* failed")
-_DOWNLOAD = re.compile(r"Error downloading|Download from \S+ failed|fetching repositories is disabled|fetch.* disabled")
+_DOWNLOAD = re.compile(
+    r"Error in download|Error downloading|Download from \S+ failed|fetching repositories is disabled|fetch.* disabled"
+)
 _DIAGNOSTIC = re.compile(
     r"(?:\berror|\bfatal|^Error in \w+|^\w*Error|^\w+ fatal *):|undefined reference|error while loading"
     r"|: (?:command )?not found|No such file|Killed|Illegal instruction|Segmentation fault"
@@ -54,6 +56,8 @@ def _in_block(heading: str, rest: Iterator[str]) -> Failure:
             break
         if _is_diagnostic(line):
             own_words = line.strip()
+            if own_words.endswith(("failed", ":")):  # as in "Repository command failed", with the reason below it
+                own_words = f"{own_words} {next(rest, '').strip()}".strip()
             break
     own_words = own_words or heading.strip()
     return Failure(_phase(heading, own_words), own_words[:_SHOWN])

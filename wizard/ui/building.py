@@ -90,7 +90,9 @@ def findings(session: Session, report: Report, problems: Sequence[Problem], reme
     found: dict[str, Finding] = {}
     for problem in problems:
         message = f"Failed: {problem.step}. It said: {problem.failure.own_words}"
-        if problem.causes:
+        if problem.users_flag:
+            message += f" Likely cause: your flag {problem.users_flag}"
+        elif problem.causes:
             message += f" Likely cause: {problem.causes[0].meaning}"
         fix = _fix(session, report, problem, remedy)
         found.setdefault(problem.failure.own_words, error(Error.BUILD_FAILED, message, fix))
@@ -98,6 +100,8 @@ def findings(session: Session, report: Report, problems: Sequence[Problem], reme
 
 
 def _fix(session: Session, report: Report, problem: Problem, remedy: Remedy | None) -> str:
+    if problem.users_flag:
+        return "Correct or remove that flag. It is in --bazel-flag, --opt-flags, or a line of your own in the rc."
     ignored = report.choices.ignored
     turned_off = {cause.id for cause in problem.causes if isinstance(cause.id, WorkaroundId) and cause.id in ignored}
     if turned_off:
