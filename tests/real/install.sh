@@ -22,7 +22,8 @@ create bazel-7 bazel=7.7.1
 if [ ! -e "$folder/bazel-8/.complete" ]; then
   conda=(-q -y --override-channels -c conda-forge -p "$folder/bazel-8")
   micromamba create "${conda[@]}" 'libprotobuf=6.33.5' 'libabseil=20260107' 'libgrpc=1.78' 'openjdk=21'
-  micromamba install "${conda[@]}" --no-deps bazel=8.7.0
+  package=$(micromamba search --override-channels -c conda-forge bazel=8.7.0 | awk '$1 == "URL" { print $2 }')
+  micromamba install "${conda[@]}" "$package"
   touch "$folder/bazel-8/.complete"
 fi
 create openmpi openmpi
