@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from detectors.host import Host
+from tests.real import bazel_8
 from tests.support import checkouts
 from tests.support.runs import Project
 
@@ -27,7 +28,6 @@ _STAND_INS = {
     "empty/python/repositories.bzl": "def py_repositories(): pass\n",
     ".bazelignore": "empty\n",
 }
-_WORKSPACE_IN_8 = ["--noenable_bzlmod", "--enable_workspace", "--incompatible_autoload_externally="]
 _RECORDER = """
 def _record(context):
     context.file("BUILD", "exports_files(['seen.json'])")
@@ -52,7 +52,7 @@ class Bazel:
     def __init__(self, major, project, root):
         self.major, self.project, self.root = major, project, root
         self.prefix = TOOLCHAINS / f"bazel-{major}"
-        self.flags = {6: [], 7: ["--noenable_bzlmod"]}.get(major, _WORKSPACE_IN_8)
+        self.flags = {6: [], 7: ["--noenable_bzlmod"]}.get(major, bazel_8.FLAGS)
 
     def workspace(self, files=None, names=()):
         repositories = "".join(f'local_repository(name = "{name}", path = "empty")\n' for name in _RULES)
@@ -61,6 +61,8 @@ class Bazel:
             "record.bzl": _RECORDER.format(names=list(names)),
             "BUILD": "",
         }
+        if self.major >= 8:
+            own |= bazel_8.FILES
         checkouts.make(self.project.root, _STAND_INS | own | (files or {}))
 
     def run(self, command, *words, env=None):

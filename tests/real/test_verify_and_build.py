@@ -26,10 +26,8 @@ genrule(
     executable = True,
 )
 """
-DOWNLOAD = """
-load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
-http_archive(name = "far", urls = ["http://127.0.0.1:9/far.zip"], sha256 = "0" * 64)
-"""
+HTTP_ARCHIVE = '("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")'
+DOWNLOAD = 'http_archive(name = "far", urls = ["http://127.0.0.1:9/far.zip"], sha256 = "0" * 64)'
 
 
 class Workspace:
@@ -42,6 +40,12 @@ class Workspace:
 
     def write(self, name, text):
         checkouts.make(self.project.root, {f"{PACKAGE}/{name}": text})
+
+    def add_download(self):
+        has_modules = self.bazel.major >= 8
+        name, load = ("MODULE.bazel", "http_archive = use_repo_rule") if has_modules else ("WORKSPACE", "load")
+        with open(self.project.root / name, "a") as file:
+            file.write(f"\n{load}{HTTP_ARCHIVE}\n{DOWNLOAD}\n")
 
     def start(self, *words):
         command = [*self.inside, Path(sys.executable).with_name("configure-wizard"), *words, "--json"]
@@ -98,13 +102,14 @@ def test_each_way_in_which_a_build_can_end(workspace):
     workspace.write("BUILD", "no_such_rule()")
     assert "name 'no_such_rule' is not defined" in workspace.failure("verify")
 
-    (root / "WORKSPACE").write_text((root / "WORKSPACE").read_text() + DOWNLOAD)
+    workspace.add_download()
     workspace.write("BUILD", GOAL.format(more=', "@far//:file"'))
     assert "Error downloading [http://127.0.0.1:9/far.zip]" in workspace.failure("verify")
     workspace.write("BUILD", GOAL.format(more=""))
 
     workspace.write("seconds", "600")
     log = root / ".configure-wizard/build.log"
+    log.unlink()  # that of the failed compile may name the slow step too
     with workspace.start("build", "--no-verify") as process:
         while process.poll() is None and not (log.exists() and "pip_package:slow" in log.read_text()):
             time.sleep(0.2)
