@@ -119,7 +119,7 @@ def test_opt_flags_that_this_cpu_lacks_stay_out_of_the_builds_tools(tf):
         ("2.15", "--accelerator=cpu", "pip_package/build_pip_package dist"),
         ("2.17", "--accelerator=cpu", ":wheel --repo_env=WHEEL_NAME=tensorflow_cpu"),
         ("2.19", "--accelerator=cuda", ":wheel --repo_env=WHEEL_NAME=tensorflow --config=cuda_wheel"),
-        ("2.15", "--goal=libtensorflow-cc", "//tensorflow:libtensorflow_cc.so"),
+        ("2.15", "--goal=libtensorflow-cc", "//tensorflow:libtensorflow_cc.so //tensorflow:install_headers"),
     ],
 )
 def test_the_build_command(tf, version, flag, ending):

@@ -127,6 +127,7 @@ def test_time_left_is_given_only_once_the_total_is_steady():
 
 def test_a_flag_of_the_users_that_the_tool_names_is_the_likely_cause(world, tf):
     project = tf("2.15")
+    project.run("--quick")
     bazel(world, "*--nobuild*) ;;", FAILS.format(words="'ld.lld: error: unable to find library -lnothere'"))
     said = project.call("verify", "--json", "--bazel-flag=--linkopt=-lnothere").said("build-failed")
     assert "your flag --linkopt=-lnothere" in said

@@ -29,9 +29,14 @@ PICTURES = {
     "diff": (100, 28),
 }
 # The program as it is, with a simulated machine as its host.
-PLAIN = (
-    "import pickle, sys; from wizard.cli import main; main(['--plain'], pickle.load(open(sys.argv[1], 'rb')).host())"
+PROGRAM = (
+    "import pickle, sys; from wizard.cli import main; main(sys.argv[2:], pickle.load(open(sys.argv[1], 'rb')).host())"
 )
+BAZEL = """# BAZELISK_HOME
+case "$*" in
+  *--jobs*) echo '[4,210 / 17,934] Compiling'; exec /bin/sleep 30;;
+  *) /bin/sleep 1;;
+esac"""
 
 
 def save(name, svg):
@@ -56,44 +61,49 @@ def screen(name, size, scratch):
     screens.drive(project.session(), act, size)
 
 
-def plain(scratch):
-    project = screens.workstation(World(scratch).sound())
+def in_terminal(project, words, size):
     file = project.world.file("world.pickle")
     file.write_bytes(pickle.dumps(project.world))
-    with Terminal(
-        [sys.executable, "-c", PLAIN, str(file)],
-        project.root,
-        {**os.environ, "PYTHONPATH": str(FOLDER.parent)},
-        (100, 18),
-    ) as terminal:
-        for question in (
-            "Accelerator:",
-            "Compiler:",
-            "Opt flags:",
-            "Goal:",
-            "Python:",
-            "Python version:",
-            "CUDA source:",
-        ):
-            terminal.wait_for(question)
+    command = [sys.executable, "-c", PROGRAM, str(file), *words]
+    return Terminal(command, project.root, {**os.environ, "PYTHONPATH": str(FOLDER.parent)}, size)
+
+
+def save_terminal(name, title, terminal):
+    columns, rows = terminal.screen.columns, terminal.screen.lines
+    console = Console(record=True, width=columns, file=io.StringIO(), force_terminal=True)
+    for row in range(rows):
+        cells = [terminal.screen.buffer[row][column] for column in range(columns)]
+        styled = [(cell.data, Style(color=_colour(cell.fg), bold=cell.bold, reverse=cell.reverse)) for cell in cells]
+        console.print(Text.assemble(*styled))
+    save(name, console.export_svg(title=title, theme=MONOKAI))
+
+
+def plain(scratch):
+    project = screens.workstation(World(scratch).sound())
+    with in_terminal(project, ["--plain"], (100, 18)) as terminal:
+        for question in ("Accelerator", "Compiler", "Opt flags", "Goal", "Python", "Python version", "CUDA source"):
+            terminal.wait_for(f"{question}:")
             terminal.send("\r")
         terminal.wait_for("Type another")
-        console = Console(record=True, width=100, file=io.StringIO(), force_terminal=True)
-        for row in range(18):
-            cells = [terminal.screen.buffer[row][column] for column in range(100)]
-            console.print(
-                Text.assemble(
-                    *(
-                        (cell.data, Style(color=_colour(cell.fg), bold=cell.bold, reverse=cell.reverse))
-                        for cell in cells
-                    )
-                )
-            )
-    save("plain", console.export_svg(title="configure-wizard --plain", theme=MONOKAI))
+        save_terminal("plain", "configure-wizard --plain", terminal)
+
+
+def build(scratch):
+    project = screens.workstation(World(scratch).sound())
+    project.world.program("usr/bin/bazel", BAZEL)
+    project.run()
+    with in_terminal(project, ["build"], (110, 10)) as terminal:
+        terminal.wait_for("(the build)")
+        terminal.wait_for("steps so far")
+        save_terminal("build", "configure-wizard build", terminal)
+        terminal.send("\x03")
+        terminal.finish()
 
 
 def _colour(name):
-    return f"#{name}" if re.fullmatch("[0-9a-f]{6}", name) else None
+    if re.fullmatch("[0-9a-f]{6}", name):
+        return f"#{name}"
+    return name if name in ("red", "green", "cyan") else None
 
 
 @contextlib.contextmanager
@@ -113,8 +123,9 @@ def main():
     for name, size in PICTURES.items():
         with machine() as scratch:
             screen(name, size, scratch)
-    with machine() as scratch:
-        plain(scratch)
+    for picture in (plain, build):
+        with machine() as scratch:
+            picture(scratch)
 
 
 if __name__ == "__main__":
