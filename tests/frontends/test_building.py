@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
+from tests.support.screens import drive
 from wizard.build.progress import Progress
+from wizard.ui.screen.review import Sequel
 
 FAILS = "echo 'ERROR: /x/BUILD:1:1: Compiling a.cc failed: (Exit 1): cc failed'; echo {words}; exit 1"
 KERNEL_FAILS = FAILS.format(words="'a.cc:1:1: error: use of undeclared identifier'")
@@ -93,9 +95,11 @@ def test_the_next_steps_name_what_to_install_and_the_modules_to_load(world, tf):
     world.path("usr/bin/bazel").unlink()
     world.program("opt/bazelisk/bin/bazel", "# BAZELISK_HOME")
     world.file("modules/bazel/1", f"prepend-path PATH {world.root}/opt/bazelisk/bin")
+    world.program("opt/patchelf/bin/patchelf")
+    world.file("modules/patchelf/0.18", f"prepend-path PATH {world.root}/opt/patchelf/bin")
     world.env["MODULEPATH"] = str(world.path("modules"))
     steps = tf("2.21").run("--quick").document["next_steps"]
-    assert "patchelf" in steps[0]["text"]
+    assert "module load patchelf/0.18" in steps[0]["text"]
     assert [step["command"] for step in steps[1:3]] == ["module load bazel/1", "configure-wizard build"]
 
 
@@ -132,3 +136,17 @@ def test_a_flag_of_the_users_that_the_tool_names_is_the_likely_cause(world, tf):
     said = project.call("verify", "--json", "--bazel-flag=--linkopt=-lnothere").said("build-failed")
     assert "your flag --linkopt=-lnothere" in said
     assert "--fix" not in said
+
+
+def test_a_python_is_found_in_a_module(world, tf):
+    python = world.python("3.10.4", "apps/python/3.10")
+    world.file("modules/Python/3.10.lua", f'prepend_path("PATH", "{python.parent}")')
+    world.env["MODULEPATH"] = str(world.path("modules"))
+    result = tf("2.21").run("--quick", "--python-version=3.10")
+    assert result["python"] == str(python)
+    assert result.document["next_steps"][0]["command"] == "module load Python/3.10"
+
+
+def test_the_write_dialog_offers_to_build_next(project):
+    app = drive(project.session("--quick"), "w b")
+    assert (app.return_value is not None, app.main.sequel) == (True, Sequel.BUILD)

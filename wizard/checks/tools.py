@@ -4,6 +4,7 @@ import os
 import shlex
 from collections.abc import Iterator
 
+from detectors import places
 from detectors.host import Host
 from detectors.process import Ending
 from wizard.checks import linker
@@ -73,12 +74,23 @@ def _patchelf(choices: Choices) -> Iterator[Finding]:
     if not needs_patchelf(choices) or host.which("patchelf", host.system_path):
         return
     found = host.which("patchelf", [*choices[ACTION_PATH], *host.path])
-    if not found:
+    if not found and (module := _module_with(host, "patchelf")):
+        message = f"The last step of the build calls patchelf, which is in the module {module}."
+        fix = f"Load it, and configure again: module load {shlex.quote(module)} && configure-wizard apply"
+        yield warning(Notice.PATCHELF, message, fix)
+    elif not found:
         message = "The last step of the build calls patchelf, which is not installed."
         yield warning(Notice.PATCHELF, message, install(choices, "patchelf"))
     elif choices.target.has(Trait.PATCHELF_WITHOUT_PATH):
         message = f"The last step of {choices.target.title} runs with no PATH, so it will not find {found}."
         yield warning(Notice.PATCHELF, message, _link_into_system(found, "patchelf", "the packaging script"))
+
+
+def _module_with(host: Host, program: str) -> str:
+    for prefix, how in places.modules(host, f"{program}*"):
+        if host.which(program, [f"{prefix}/bin"]):
+            return how.module
+    return ""
 
 
 def _link_into_system(path: str, name: str, file: str) -> str:
