@@ -150,3 +150,8 @@ def test_a_python_is_found_in_a_module(world, tf):
 def test_the_write_dialog_offers_to_build_next(project):
     app = drive(project.session("--quick"), "w b")
     assert (app.return_value is not None, app.main.sequel) == (True, Sequel.BUILD)
+
+
+def test_a_registry_that_cannot_be_reached_is_a_failed_download(world, project):
+    bazel(world, otherwise="echo 'ERROR: Error computing the mapping: Error accessing registry: Unknown host'; exit 48")
+    assert "Check the network" in project.call("verify", "--json").said("build-failed")

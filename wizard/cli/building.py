@@ -84,7 +84,7 @@ class Run:
         needs_verifying = not self._arguments.no_verify and not verify.is_remembered(bazel)
         if needs_verifying and (findings := self._until_it_passes(bazel)):
             return self._end(bazel, findings)
-        self._display.say(printable(f"Building {text.title(self._session)}. Ctrl-C stops it, and keeps what is done."))
+        self._display.say("Building. Ctrl-C stops it, and keeps what is done.")
         built = whole.build(bazel, self._display.say)
         if built.problem:
             return self._end(bazel, self._of(built.problem))

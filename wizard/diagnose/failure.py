@@ -26,7 +26,8 @@ class Failure(NamedTuple):
 
 _ACTION = re.compile(r": (?:(?P<compile>Compiling|C\+\+ compilation)|(?P<link>Linking)|[A-Z]\w+ )[^\n]* failed")
 _DOWNLOAD = re.compile(
-    r"Error in download|Error downloading|Download from \S+ failed|fetching repositories is disabled|fetch.* disabled"
+    r"Error in download|Error accessing registry|"
+    r"Error downloading|Download from \S+ failed|fetching repositories is disabled|fetch.* disabled"
 )
 _DIAGNOSTIC = re.compile(
     r"(?:\berror|\bfatal|^Error in \w+|^\w*Error|^\w+ fatal *):|undefined reference|error while loading"
