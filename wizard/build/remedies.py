@@ -15,8 +15,7 @@ from wizard.textfile import read_if_there
 
 
 class Remedy(NamedTuple):
-    report: Report  # it has no errors, and has passed the trials
-    lessons: Lessons
+    report: Report  # it has no errors
     changes: list[str]  # in words
 
 
@@ -30,15 +29,17 @@ class Search:
     def next_after(self, session: Session, failed: Report, problems: Sequence[Problem]) -> Remedy | None:
         on_disk = read_if_there(failed.plan.rc_path)
         self._failed_files.add(on_disk)
-        for lessons in self._worth_trying(failed.choices, problems):
-            report = session.evaluate(lessons=lessons)
+        # The checks alone are asked first: they take no time, and Bazel is about to test their answer anyway.
+        attempts = [(self._lessons, False), *((one, True) for one in self._worth_trying(failed.choices, problems))]
+        for lessons, with_trials in attempts:
+            report = session.evaluate(with_trials=with_trials, lessons=lessons)
             if not report.errors and report.plan.files[report.plan.rc_path] not in self._failed_files:
                 self._lessons = lessons
-                return Remedy(report, lessons, _changes(session, report, on_disk))
+                return Remedy(report, _changes(session, report, on_disk))
         return None
 
     def _worth_trying(self, choices: Choices, problems: Sequence[Problem]) -> Iterator[Lessons]:
-        """The mildest first: the checks and trials alone, then a workaround, then other tools."""
+        """The mildest first: the trials, then a workaround, then other tools."""
         known = self._lessons
         yield known
         causes = {cause.id for problem in problems for cause in problem.causes}

@@ -11,7 +11,7 @@ from wizard.options.table import ACCELERATOR, GOAL, IGNITE, PYTHON_VERSION, XLA
 
 _PACKAGE = "tensorflow/tools/pip_package"
 _FIRST_WITH_CUDA_EXTRA = (2, 14)
-_UPB = Canary("C code with warnings as errors", ("@upb//:upb",))
+_UPB = Canary("a C library", ("@upb//:upb",))
 _XNNPACK = Canary("code for new instruction sets", ("@XNNPACK//:avx512vbmi_prod_microkernels",))
 _PYTHON_EXTENSION = Canary(
     "a Python extension", ("//tensorflow/python/autograph/impl/testing:pybind_for_testing.so",), only_compile=False
