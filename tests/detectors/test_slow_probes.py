@@ -1,8 +1,11 @@
 """A probe that is slow or fails is unknown, and never taken for absent."""
 
+import os
 import shutil
 
 import pytest
+
+from detectors.process import Runner
 
 HANGS = f"{shutil.which('sleep')} 60"
 
@@ -43,3 +46,15 @@ def test_a_driver_that_does_not_answer_is_named_when_cuda_is_asked_for(world, tf
     result = tf("2.21").run("--accelerator=cuda", *flags)
     assert result.finding("driver-problem")["severity"] == severity
     assert "No GPU is seen" not in result.out
+
+
+def test_a_temporary_folder_in_which_programs_cannot_run_is_avoided(world, monkeypatch):
+    noexec = str(world.file("noexec/file").parent)
+    access = os.access
+    monkeypatch.setenv("TMPDIR", noexec)
+    monkeypatch.setattr(os, "access", lambda path, mode: not str(path).startswith(noexec) and access(path, mode))
+    runner = Runner()
+    folder = runner.folder()
+    runner.close()
+    assert not folder.startswith(noexec)
+    assert os.listdir(noexec) == ["file"]

@@ -1,5 +1,6 @@
 """`verify` and `build`, with a stand-in for Bazel."""
 
+import shlex
 import shutil
 import sys
 
@@ -155,3 +156,18 @@ def test_the_write_dialog_offers_to_build_next(project):
 def test_a_registry_that_cannot_be_reached_is_a_failed_download(world, project):
     bazel(world, otherwise="echo 'ERROR: Error computing the mapping: Error accessing registry: Unknown host'; exit 48")
     assert "Check the network" in project.call("verify", "--json").said("build-failed")
+
+
+@pytest.mark.parametrize(
+    ("flag", "words", "is_blamed"),
+    [
+        ("--copt=-march=nonsense", "error: unknown target CPU 'nonsense'", True),
+        ("--host_linkopt=-Wl,-lmine", "tool: error while loading shared libraries: libmine.so: cannot open", True),
+        ("--no_such_flag", "error: Unrecognized option: --no_such_flag", True),
+        ("--action_env=MY_CC=clang", "clang: error: no input files", False),
+    ],
+)
+def test_only_a_flag_that_the_tool_really_names_is_blamed(world, project, flag, words, is_blamed):
+    bazel(world, otherwise=FAILS.format(words=shlex.quote(words)))
+    said = project.call("build", "--json", "--no-verify", "--", flag).said("build-failed")
+    assert ("your flag" in said) is is_blamed

@@ -3,6 +3,7 @@ import tracemalloc
 
 import pytest
 
+from wizard.diagnose import explain
 from wizard.diagnose.explain import diagnose, literal
 from wizard.model.catalog import catalog
 
@@ -94,3 +95,8 @@ def test_the_literal_of_a_signature(pattern, text):
 
 def test_each_signature_has_a_literal_worth_searching_for():
     assert min(len(literal(pattern)) for entry in catalog().values() for pattern in entry.log) >= 5
+
+
+def test_a_very_long_line_is_looked_at_once():
+    line = b"ERROR: undefined reference to " * 10_000
+    assert len(explain._lines_with(line, [b"ERROR"])) == 1

@@ -166,3 +166,17 @@ def test_native_windows_is_refused():
     script = "import sys; from wizard.__main__ import main; sys.platform = 'win32'; main()"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.returncode, "WSL2" in result.stderr) == (2, True)
+
+
+def test_only_the_first_signal_interrupts():
+    script = """
+import os, signal
+from wizard.cli import process
+signal.signal(signal.SIGTERM, process._stop)
+try:
+    os.kill(os.getpid(), signal.SIGTERM)
+except KeyboardInterrupt:
+    os.kill(os.getpid(), signal.SIGTERM)
+    print("cleaned up")
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "cleaned up\n"

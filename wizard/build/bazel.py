@@ -53,7 +53,9 @@ class Bazel:
         """Always with the goal's own flags, since Bazel would start over for others."""
         plan, request = self.report.plan, self.request
         offline = ["--nofetch"] if request.offline else []
-        words = [*plan.recipe.flags, *_FOR_READING, *offline, *flags, *request.flags, "--", *targets]
+        configs = [f"--config={name}" for name in plan.command_configs]
+        goal_flags = dict.fromkeys([*plan.recipe.flags, *configs])
+        words = [*goal_flags, *_FOR_READING, *offline, *flags, *request.flags, "--", *targets]
         ran = self.runner.run(step, [*plan.bazel.words, "--noblock_for_lock", "build", *words])
         if ran.status == _BUSY:
             raise Refusal("Bazel is busy with another command in this checkout. Wait for that one, or stop it.")
@@ -73,14 +75,14 @@ class Bazel:
         return Problem(step, failure._replace(own_words=failure.own_words or f"It exited with {ran.status}."), causes)
 
     def _users_flag_in(self, own_words: str) -> str:
-        """By the last name in it: `nonsense` for -march=nonsense, and `libmine` or `-lmine` for -lmine."""
+        """By the last name in it: `libmine` or `-lmine` for -lmine. A plain word counts only if the tool quotes it."""
         choices = self.report.choices
         given = [*self.request.flags, *choices[BAZEL_FLAGS]]
         if OPT_FLAGS in choices.chosen:
             given += choices[OPT_FLAGS]
         own_lines = self.session.existing.rc.outside
         given += [word for line in parse("\n".join(own_lines.before + own_lines.after)) for word in line.words]
-        said = set(re.findall(r"[\w+-]+", own_words))
+        said = set(re.findall(r"(?<![\w-])(?:-|lib|(?<=['\"`\u2018]))[\w+-]+", own_words))
         for word in given:
             name = re.split("[=,]", word)[-1]
             is_telling = word.startswith("-") and len(name) > 3 and not name.isdigit()
