@@ -112,7 +112,7 @@ def opened(session: Session, report: Report, request: Request, log_name: str, wa
             os.replace(log_path, f"{log_path}.old")
         environment = {**session.machine.host.env, **report.plan.bazel.variables}
         try:
-            with open(log_path, "wb") as log:
+            with open(log_path, "wb", buffering=0) as log:
                 yield Bazel(session, report, request, Runner(target.workspace, environment, log, watcher), log_path)
         finally:
             files.give_to_owner(output, [state])

@@ -80,8 +80,12 @@ class Runner:
     def _record(self, output: bytes) -> str:
         """Bazel repeats the flags of every rc file, with any secrets in them."""
         text = secrets.hide(output.decode(errors="surrogateescape"))
-        self._log.write(encode(text))
-        self._log.flush()
+        try:
+            self._log.write(encode(text))
+        except OSError as error:
+            raise Refusal(
+                f"{self._log.name} cannot be written: {error.strerror}. Make room on that disk, and run this again."
+            ) from None
         return text
 
 
