@@ -6,6 +6,7 @@ import pytest
 @pytest.mark.parametrize("variable", ["CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"])
 def test_a_variable_ranks_its_toolkit_first(gpu_world, tf, variable):
     gpu_world.cuda("12.2", "opt/nvidia/hpc_sdk/Linux_x86_64/23.9/cuda/12.2")
+    gpu_world.on_path("usr/local/cuda-12.2/bin")
     mine = gpu_world.cuda("12.2", "home/user/zz-toolkit")
     project = tf("2.15")
     assert project.run()["cuda-path"] != str(mine)
