@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wizard.bazelrc.syntax import parse
 from wizard.build.running import Ran, Runner, Watcher
+from wizard.checks.bazel import GET_BAZELISK
 from wizard.diagnose.explain import Cause, diagnose
 from wizard.diagnose.failure import Failure, first_failure
 from wizard.errors import Refusal
@@ -98,10 +99,7 @@ def opened(session: Session, report: Report, request: Request, log_name: str, wa
     if not target.root:
         raise Refusal("There is no checkout here, so there is nothing to build. Run it in one, or use --workspace.")
     if not report.choices.bazel:
-        raise Refusal(
-            "Bazel, the tool that runs the build, is not installed. Put Bazelisk on PATH, which starts the right "
-            "version and needs no root: github.com/bazelbuild/bazelisk"
-        )
+        raise Refusal(f"Bazel, the tool that runs the build, is not installed. {GET_BAZELISK}")
     state = f"{output}/{STATE_FOLDER}"
     log_path = f"{state}/{log_name}"
     write.check_state_folder(output)

@@ -10,7 +10,7 @@ from wizard.model.ids import Notice
 from wizard.options.table import BAZEL
 from wizard.wording import with_version
 
-_GET_BAZELISK = "Put Bazelisk on PATH, which starts the right version and needs no root: github.com/bazelbuild/bazelisk"
+GET_BAZELISK = "Put Bazelisk on PATH, which starts the right version and needs no root: github.com/bazelbuild/bazelisk"
 
 
 def check(choices: Choices) -> Iterator[Finding]:
@@ -18,7 +18,7 @@ def check(choices: Choices) -> Iterator[Finding]:
         yield from fit(choices, choices.bazel)
     elif not choices[BAZEL]:
         message = f"{with_version('Bazel', choices.target.bazel)} is not on PATH."
-        yield warning(Notice.BAZEL_MISSING, message, _GET_BAZELISK, BAZEL)
+        yield warning(Notice.BAZEL_MISSING, message, GET_BAZELISK, BAZEL)
 
 
 def fit(choices: Choices, bazel: Bazel) -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def fit(choices: Choices, bazel: Bazel) -> Iterator[Finding]:
         return
     wanted = f"{target.oldest_bazel} to {target.newest_bazel}" if target.newest_bazel else str(pinned)
     message = f"{target.title} asks for Bazel {wanted}, and {bazel.path} is {version}."
-    fix = _GET_BAZELISK
+    fix = GET_BAZELISK
     if bazel.forced:
         message = f"{target.title} asks for Bazel {wanted}, not {version}."
         fix = "Unset USE_BAZEL_VERSION."

@@ -59,20 +59,27 @@ def after_building(session: Session, report: Report, results: Sequence[str]) -> 
 
 def installing(session: Session, report: Report, install: str) -> Iterator[Step]:
     extra = report.plan.recipe.extra
-    reason = f" [{extra}] brings the libraries without which it cannot see the GPU:" if extra else ""
-    yield Step(f"Install it.{reason}" if extra else "Install it:", install)
+    if extra:
+        yield Step(f"Install it. [{extra}] brings the libraries without which it cannot see the GPU:", install)
+    else:
+        yield Step("Install it:", install)
     yield Step("Check that it works:", command(session, "verify", "--installed"))
 
 
 def command(session: Session, *words: str) -> str:
     """Another command of the wizard, for the same checkout and files."""
+    return shlex.join(["configure-wizard", *words, *place_flags(session)])
+
+
+def place_flags(session: Session) -> list[str]:
+    """Those that name the checkout and the output folder, where the current folder does not imply them."""
     setup, root = session.setup, session.target.root
     place = []
     if root and not is_under(setup.context.folder, root):
         place.append(f"--workspace={root}")
     if setup.output != (root or setup.context.folder):
         place.append(f"--output={setup.output}")
-    return shlex.join(["configure-wizard", *words, *place])
+    return place
 
 
 def as_lines(steps: Sequence[Step], style: Style) -> Iterator[str]:

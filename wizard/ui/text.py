@@ -5,7 +5,6 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 
-from detectors.host import is_under
 from wizard.inputs.layers import Values
 from wizard.model.choices import Choices
 from wizard.model.findings import Finding
@@ -82,10 +81,7 @@ def headless_command(session: Session, report: Report) -> str:
     words = ["configure-wizard", "--headless", "--fresh"]
     if not target.root:
         words.append(f"--target={target.release}")
-    elif not is_under(setup.context.folder, target.root):
-        words.append(f"--workspace={target.root}")
-    if setup.output != (target.root or setup.context.folder):
-        words.append(f"--output={setup.output}")
+    words += next_steps.place_flags(session)
     if setup.force:
         words.append("--force")
     return f"{shlex.join(words)} {as_flags(_pinned(report.choices))}".strip()
